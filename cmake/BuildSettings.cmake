@@ -1,0 +1,36 @@
+# How mlgoc itself is built: where MLIR is, and the flags that every target shares.
+
+option(MLGO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(MLGO_COVERAGE "Build with gcov instrumentation" OFF)
+option(MLGO_WERROR "Treat warnings as errors" OFF)
+
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+find_package(MLIR 22.1 REQUIRED CONFIG PATHS /usr/lib/llvm-22)
+
+add_library(mlgo_warnings INTERFACE)
+target_compile_options(mlgo_warnings INTERFACE
+  -Wall -Wextra -Wshadow $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes>
+  $<$<BOOL:${MLGO_WERROR}>:-Werror>)
+
+if(MLGO_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+if(MLGO_COVERAGE)
+  add_compile_options(--coverage)
+  add_link_options(--coverage)
+endif()
+
+configure_file("${PROJECT_SOURCE_DIR}/include/mlgo/version.h.in" include/mlgo/version.h @ONLY)

@@ -1,0 +1,37 @@
+# ruff: noqa: F821  (lit defines `config`)
+import os
+import shlex
+from pathlib import Path
+
+import lit.formats
+
+source, build, corpus = Path(config.source_dir), Path(config.build_dir), Path(config.corpus_dir)
+
+config.name = "mlgoc"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".mlir", ".test", ".c", ".cpp", ".ll"]
+config.excludes = ["Inputs", "support"]
+config.test_source_root, config.test_exec_root = str(source / "test"), str(build / "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), config.llvm_bin_dir, os.environ["PATH"]]
+)
+config.environment["PYTHONPATH"] = str(source / "test" / "support")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+
+paths = {
+    "%{source}": source,
+    "%{build}": build,
+    "%{corpus}": corpus,
+    "%{venvs}": config.venvs_dir,
+    "%{python}": Path(config.venvs_dir) / "test" / "bin" / "python",
+    "%{support}": source / "test" / "support",
+    "%{passes}": build / "lib" / "MLGOPasses.so",
+    "%{advisors}": build / "lib" / "MLGOAdvisors.so",
+}
+config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
+
+if corpus.is_dir():
+    config.available_features.add("corpus")
+if config.sanitize:
+    config.available_features.add("sanitize")
