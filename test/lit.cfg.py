@@ -35,3 +35,10 @@ if corpus.is_dir():
     config.available_features.add("corpus")
 if config.sanitize:
     config.available_features.add("sanitize")
+
+# Runs the models of a test on the inputs in its comments: see support/run_model.py.
+run_model = shlex.join([str(paths["%{python}"]), str(paths["%{support}"] / "run_model.py")])
+config.substitutions.append(("%{run}", run_model))
+config.substitutions.append(
+    ("%{oracle-python}", shlex.quote(str(Path(config.venvs_dir) / "oracle" / "bin" / "python")))
+)
