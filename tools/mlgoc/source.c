@@ -1,0 +1,120 @@
+#include "source.h"
+#include "diagnostics.h"
+#include "input_limits.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const size_t max_size = (size_t)MAX_FILE_MIB << 20;
+
+static bool cannot_read(const Source *source) {
+  return report_error(source->path, "cannot read: %s", strerror(errno));
+}
+
+static bool too_large(const Source *source) {
+  return report_error(source->path, "the file is larger than the limit of %d MiB", MAX_FILE_MIB);
+}
+
+/* Page-aligned, because sections of bytecode state the alignment that they need. */
+static char *allocate(size_t capacity) {
+  void *memory = NULL;
+  errno = posix_memalign(&memory, 4096, capacity + 1);
+  return memory;
+}
+
+static void take_storage(Source *source, char *storage) {
+  free(source->storage);
+  source->data = source->storage = storage;
+}
+
+static bool read_all(Source *source, int descriptor) {
+  struct stat status;
+  if (fstat(descriptor, &status) != 0)
+    return cannot_read(source);
+  if ((size_t)status.st_size > max_size)
+    return too_large(source);
+
+  for (size_t capacity = 0;;) {
+    if (source->size == capacity) {
+      capacity = capacity ? capacity * 4 : (size_t)status.st_size + 4096;
+      capacity = capacity > max_size ? max_size + 1 : capacity;
+      char *larger = allocate(capacity);
+      if (!larger)
+        return cannot_read(source);
+      memcpy(larger, source->data, source->size);
+      take_storage(source, larger);
+    }
+    ssize_t count = read(descriptor, source->storage + source->size, capacity - source->size);
+    if (count < 0)
+      return cannot_read(source);
+    source->size += count;
+    source->storage[source->size] = '\0';
+    if (source->size > max_size)
+      return too_large(source);
+    if (count == 0)
+      return true;
+  }
+}
+
+static bool has_magic(const Source *source, size_t offset, const char *magic) {
+  size_t length = strlen(magic);
+  return source->size >= offset + length && memcmp(source->data + offset, magic, length) == 0;
+}
+
+/* PowerShell's `>` writes UTF-16. */
+static bool convert_from_utf16(Source *source) {
+  size_t in_left = source->size, out_left = source->size / 2 * 3;
+  char *converted = allocate(out_left);
+  if (!converted)
+    return cannot_read(source);
+  char *in = source->storage, *out = converted;
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  *out = '\0';
+  take_storage(source, converted);
+  source->size = out - converted;
+  return in_left == 0 || report_error(source->path, "the file starts as UTF-16 but is not");
+}
+
+static bool refuse_binary(const Source *source) {
+  if (has_magic(source, 4, "TFL3"))
+    return report_error(source->path,
+                        "this is a TensorFlow Lite model, not MLIR; convert it with "
+                        "`tosa-converter-for-tflite MODEL.tflite --bytecode -o MODEL.mlir`");
+  return report_error(source->path, "this is a binary file, and neither MLIR text nor bytecode");
+}
+
+static bool prepare_text(Source *source) {
+  if (has_magic(source, 0, "\xEF\xBB\xBF")) {
+    source->data += 3;
+    source->size -= 3;
+  } else if (has_magic(source, 0, "\xFF\xFE") || has_magic(source, 0, "\xFE\xFF")) {
+    if (!convert_from_utf16(source))
+      return false;
+  }
+  if (memchr(source->data, '\0', source->size))
+    return refuse_binary(source);
+  return strspn(source->data, " \t\r\n") < source->size ||
+         report_error(source->path, "the file is empty");
+}
+
+bool source_load(Source *source, const char *path) {
+  bool is_stdin = strcmp(path, "-") == 0;
+  *source = (Source){.path = is_stdin ? "<stdin>" : path, .data = ""};
+  int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+  if (descriptor < 0)
+    return cannot_read(source);
+  bool ok = read_all(source, descriptor);
+  close(descriptor);
+  source->is_bytecode = has_magic(source, 0, "ML\xEFR");
+  return ok && (source->is_bytecode || prepare_text(source));
+}
+
+void source_free(Source *source) {
+  free(source->storage);
+}
