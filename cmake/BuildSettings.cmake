@@ -4,9 +4,16 @@ option(MLGO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer
 option(MLGO_COVERAGE "Build with gcov instrumentation" OFF)
 option(MLGO_WERROR "Treat warnings as errors" OFF)
 
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR AND NOT CMAKE_BUILD_TYPE)
+if(MLGO_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+
+# Plain lib/ under every prefix, so that an installation can move.
+if(NOT CMAKE_INSTALL_LIBDIR)
+  set(CMAKE_INSTALL_LIBDIR lib)
+endif()
+include(GNUInstallDirs)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)

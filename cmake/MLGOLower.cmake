@@ -1,0 +1,158 @@
+# mlgo_add_model and mlgo_lower_models: build rules from models to C headers. See docs/cmake.md.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.20)
+
+include("${CMAKE_CURRENT_LIST_DIR}/MLGOEntries.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/MLGOTools.cmake")
+
+# Makes the target `name`; linking it provides `name`.h.
+function(mlgo_add_model name)
+  set(usage "mlgo_add_model(NAME MODEL file [PREFIX identifier] [ENTRY function] "
+            "[OPTIMIZE speed|size] [SHAPES input=1x2x3...] [DISABLE rewrite...])")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;ENTRY;OPTIMIZE" "SHAPES;DISABLE")
+  set(context "mlgo_add_model(${name})")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "${context}: unexpected '${arg_UNPARSED_ARGUMENTS}'. Write " ${usage})
+  elseif(DEFINED arg_KEYWORDS_MISSING_VALUES)
+    message(FATAL_ERROR "${context}: ${arg_KEYWORDS_MISSING_VALUES} has no value. Write " ${usage})
+  elseif(NOT DEFINED arg_MODEL)
+    message(FATAL_ERROR "${context}: MODEL is missing. Write " ${usage})
+  elseif(DEFINED arg_OPTIMIZE AND NOT arg_OPTIMIZE MATCHES "^(speed|size)$")
+    message(FATAL_ERROR "${context}: OPTIMIZE is '${arg_OPTIMIZE}'. Write speed or size.")
+  endif()
+  _mlgo_find_model(model "${arg_MODEL}" "${context}")
+  _mlgo_default_compiler(mlgoc "${context}")
+
+  if(NOT DEFINED arg_PREFIX)
+    string(MAKE_C_IDENTIFIER "${name}" arg_PREFIX)
+  endif()
+  list(TRANSFORM arg_SHAPES PREPEND "--shape=")
+  list(TRANSFORM arg_DISABLE PREPEND "--disable=")
+  list(TRANSFORM arg_ENTRY PREPEND "--entry=")
+  list(TRANSFORM arg_OPTIMIZE PREPEND "--optimize=")
+
+  set(directory "${CMAKE_CURRENT_BINARY_DIR}/mlgo_models/${name}")
+  _mlgo_compile("${mlgoc}" "${model}" "${directory}/${name}.h" "${arg_PREFIX}"
+    ${arg_ENTRY} ${arg_OPTIMIZE} ${arg_SHAPES} ${arg_DISABLE})
+  add_library(${name} INTERFACE "${directory}/${name}.h")
+  target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${directory}>")
+endfunction()
+
+# Lowers the `flag,path,type` entries of one type to headers, a .def file and an umbrella header.
+# The signature and every name that it makes are those of LLVM's function.
+function(mlgo_lower_models models mlir_opt mlir_translate target_type include_subdir
+         generated_file_basename out_var)
+  if(ARGN)
+    message(FATAL_ERROR "mlgo_lower_models takes 7 arguments, not ${ARGC}. "
+      "Quote the list of models, and tool paths that may be empty.")
+  endif()
+  _mlgo_claim_entries(entries "${models}" "${target_type}")
+  _mlgo_include_root(root)
+  cmake_path(APPEND root "${include_subdir}" OUTPUT_VARIABLE directory)
+
+  set(index 0)
+  set(registrations "")
+  set(includes "")
+  set(aliases "")
+  set(model_targets "")
+  foreach(entry IN LISTS entries)
+    math(EXPR index "${index} + 1")
+    set(class "${target_type}_Model${index}")
+    set(header "${directory}/${class}.h")
+    _mlgo_split_entry("${entry}" flag path type)
+    _mlgo_lower_entry("${entry}" "${path}" "${header}" ${class} "${mlir_opt}" "${mlir_translate}")
+
+    _mlgo_free_target_name(target mlgo_model_gen_${target_type}_${class})
+    add_custom_target(${target} DEPENDS "${header}")
+    list(APPEND model_targets ${target})
+
+    string(REGEX REPLACE "[\\\"?]" "\\\\\\0" literal "${flag}")
+    string(APPEND registrations "MLGO_MODEL(${class}, \"${literal}\")\n")
+    string(APPEND includes "#include \"${class}.h\"\n")
+    string(APPEND aliases "using ::${class};\n")
+  endforeach()
+
+  # configure_file leaves an unchanged file alone, so configuring again rebuilds nothing.
+  set(stem "${directory}/${generated_file_basename}")
+  string(MAKE_C_IDENTIFIER "MLGO_${include_subdir}_${generated_file_basename}_H" guard)
+  string(TOUPPER "${guard}" guard)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Models.def.in" "${stem}.def" @ONLY)
+  configure_file("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/Models.h.in" "${stem}.h" @ONLY)
+
+  _mlgo_free_target_name(target mlgo_models_gen_${target_type})
+  add_library(${target} INTERFACE "${stem}.h")
+  set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${root}>")
+  if(model_targets)
+    add_dependencies(${target} ${model_targets})
+    string(TOUPPER "LLVM_HAVE_MLIR_LOWERING_${target_type}" macro)
+    add_compile_definitions(${macro})
+    target_compile_definitions(${target} INTERFACE ${macro})
+    set(${out_var} ${${out_var}} ${target} PARENT_SCOPE)
+  endif()
+endfunction()
+
+function(_mlgo_include_root result)
+  if(MLGO_INCLUDE_DIR)
+    set(root "${MLGO_INCLUDE_DIR}")
+  # find_package(LLVM) also sets LLVM_INCLUDE_DIR, to an installation that is not ours to write in.
+  elseif(LLVM_INCLUDE_DIR AND NOT LLVM_INCLUDE_DIR IN_LIST LLVM_INCLUDE_DIRS)
+    set(root "${LLVM_INCLUDE_DIR}")
+  else()
+    set(root include)
+  endif()
+  cmake_path(ABSOLUTE_PATH root BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+  set(${result} "${root}" PARENT_SCOPE)
+endfunction()
+
+# Target names are global, and two hosts in one project may both have models of one type.
+function(_mlgo_free_target_name result wanted)
+  string(PREPEND wanted "${_mlgo_target_prefix}")
+  set(name ${wanted})
+  set(count 1)
+  while(TARGET ${name})
+    math(EXPR count "${count} + 1")
+    set(name ${wanted}_${count})
+  endwhile()
+  set(${result} ${name} PARENT_SCOPE)
+endfunction()
+
+function(_mlgo_lower_entry entry path header class mlir_opt mlir_translate)
+  set(context "MLGO model entry '${entry}'")
+  _mlgo_find_model(model "${path}" "${context}")
+  if(model MATCHES "\\.inc$")
+    set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/MLGOAdoptHeader.cmake")
+    _mlgo_rule("${header}" DEPENDS "${model}" "${script}"
+      COMMAND "${CMAKE_COMMAND}" "-DINPUT=${model}" "-DOUTPUT=${header}" -DCLASS=${class}
+              -P "${script}")
+    return()
+  endif()
+
+  _mlgo_identify_compiler(tool is_stock "${mlir_opt}" "${context}")
+  if(NOT is_stock)
+    _mlgo_compile("${tool}" "${model}" "${header}" ${class})
+    return()
+  endif()
+
+  _mlgo_find_translator(translator "${mlir_translate}" "${tool}" "${context}")
+  _mlgo_find_plugin(plugin "${context}")
+  set(emitc "${CMAKE_CURRENT_BINARY_DIR}/${class}_emitc.mlir")
+  _mlgo_rule("${emitc}" DEPENDS "${model}" "${tool}" "${plugin}"
+    COMMAND "${tool}" "--load-pass-plugin=${plugin}" --allow-unregistered-dialect
+            "--pass-pipeline=builtin.module(mlgo-lower{name=${class}})" "${model}" -o "${emitc}")
+  _mlgo_rule("${header}" DEPENDS "${emitc}" "${translator}"
+    COMMAND "${translator}" --mlir-to-cpp "${emitc}" -o "${header}")
+endfunction()
+
+function(_mlgo_compile mlgoc model header name)
+  _mlgo_rule("${header}" DEPENDS "${model}" "${mlgoc}"
+    COMMAND "${mlgoc}" "${model}" -o "${header}" "--name=${name}" ${ARGN})
+endfunction()
+
+function(_mlgo_rule output)
+  cmake_path(GET output PARENT_PATH directory)
+  cmake_path(GET output FILENAME file)
+  add_custom_command(OUTPUT "${output}"
+    COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}"
+    ${ARGN} COMMENT "Generating ${file}" VERBATIM)
+endfunction()
