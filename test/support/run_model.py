@@ -40,6 +40,10 @@ def parse_options(section):
     return shlex.split(" ".join(re.findall(r"^\s*// OPTIONS:(.*)$", section, re.MULTILINE)))
 
 
+def read_sections(file):
+    return re.split(r"^// -----$", file.read_text(), flags=re.MULTILINE)
+
+
 def format_values(array, element):
     if is_float(element):
         wide = array.astype(np.promote_types(np.float32, array.dtype))

@@ -1,0 +1,115 @@
+"""Builds one set of models in many ways, and checks that every build gives the same bits.
+
+The models are the operator tests, the policies in models/, random graphs of each family, and every
+float function over a tensor long enough to vectorise. Inputs run from ordinary values to any bits.
+Warnings are errors in every build.
+"""
+
+import argparse
+import sys
+from pathlib import Path
+
+import numpy as np
+from elements import random_bits, random_values
+from graph import Graph
+from harness import Program, ToolError, differences, lower
+from run_model import parse_options, read_sections
+from targets import AARCH64, CLANG, CLANGXX, GCC, GXX, S390X, TCC, native_isas
+
+TESTS = Path(__file__).resolve().parent.parent
+sys.path.append(str(TESTS / "random"))
+import compare
+from draft import TRANSCENDENTAL
+
+# All that invites a compiler to fuse a product with a sum.
+EAGER = ("-march=native", "-ffp-contract=fast")
+COMPILERS = {"gcc": GCC, "clang": CLANG}
+
+
+def all_targets():
+    targets = {
+        "g++": GXX.flags("-O1"),
+        "clang++": CLANGXX.flags("-O1"),
+        "aarch64-NEON": AARCH64.flags("-O2").isa("NEON"),
+        "aarch64-PLAIN": AARCH64.flags("-O2").isa("PLAIN"),
+        "s390x": S390X.flags("-O2"),
+        "s390x-c99": S390X.flags("-O1", "-std=c99"),  # evaluates float expressions as double
+    }
+    for name, compiler in COMPILERS.items():
+        targets[f"{name}-sanitized"] = compiler.sanitized()
+        targets[f"{name}-native"] = compiler.flags("-O3", *EAGER)
+        targets |= {f"{name}-O{level}": compiler.flags(f"-O{level}") for level in "0123s"}
+        for isa in native_isas():
+            targets[f"{name}-{isa}"] = compiler.flags("-O2", *EAGER).isa(isa)
+            targets[f"{name}-{isa}-sanitized"] = compiler.sanitized().isa(isa)
+    return targets
+
+
+def float_functions():
+    g = Graph()
+    x, y = g.input([37], "f32"), g.input([37], "f32")
+    results = [g.unary(name, x) for name in [*TRANSCENDENTAL, "ceil", "floor"]]
+    results += [g.binary(name, x, y) for name in ("pow", "maximum", "minimum")]
+    results += [g.cast(x, element) for element in ("i8", "i32", "i64", "f16", "bf16")]
+    results += [
+        g.binary("add", g.binary("mul", x, y), x),
+        g.reduce("sum", g.binary("mul", x, y), 0),
+    ]
+    return g.mlir(*results)
+
+
+def lower_models(scratch, graph_count):
+    headers = [lower(float_functions(), scratch / "float_functions.h")]
+    for file in sorted(TESTS.glob("operators/*.mlir")):
+        for index, section in enumerate(read_sections(file)):
+            header = scratch / f"{file.stem.replace('-', '_')}_{index}.h"
+            headers.append(lower(section, header, *parse_options(section)))
+    for name in ("size", "evict"):
+        headers.append(
+            lower(TESTS.parent / "models" / f"{name}.mlir", scratch / f"{name}_policy.h")
+        )
+    for family in compare.FAMILIES:
+        for sample in (compare.draw_sample(family, 1000 + seed) for seed in range(graph_count)):
+            headers.append(lower(sample.text, scratch / f"{sample.name}.h"))
+    return headers
+
+
+def draw_runs(rng, signature):
+    def run(draw, *options):
+        return [draw(rng, tensor.shape, tensor.element, *options) for tensor in signature.inputs]
+
+    ordinary = [run(random_values, edges) for edges in compare.EDGE_SHARES * 2]
+    return ordinary + [run(random_bits) for _ in range(10)]
+
+
+def main():
+    targets = all_targets()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scratch", type=Path)
+    parser.add_argument("targets", nargs="*", default=list(targets), help=", ".join(targets))
+    parser.add_argument("--graphs", type=int, default=1, help="random graphs of each family")
+    options = parser.parse_args()
+
+    headers = lower_models(options.scratch, options.graphs)
+    baseline = Program(headers, TCC)
+    rng = np.random.default_rng(1)
+    runs = [draw_runs(rng, signature) for signature in baseline.signatures]
+    expected = baseline.run(runs)
+    failures = 0
+    for name in options.targets:
+        try:
+            results = Program(headers, targets[name]).run(runs)
+            complaints = [
+                f"{header}: {difference}"
+                for header, *pair in zip(headers, results, expected, strict=True)
+                if (difference := next(differences(*pair), None))
+            ]
+        except ToolError as error:
+            complaints = [str(error)]
+        print(f"{name}:", "\n".join(complaints) or f"{len(headers)} models as with tcc", flush=True)
+        failures += len(complaints)
+    return failures > 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
