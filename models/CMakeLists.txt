@@ -1,0 +1,12 @@
+# The policies in MLGOAdvisors.so. Each one's flag is its file's stem.
+set(inliner size mock-inliner mock-inliner-alt)
+set(regalloc evict mock-eviction mock-eviction-alt)
+set(priority mock-priority mock-priority-alt)
+
+set(entries "")
+foreach(type inliner regalloc priority)
+  foreach(flag IN LISTS ${type})
+    list(APPEND entries "${flag},${CMAKE_CURRENT_SOURCE_DIR}/${flag}.mlir,${type}")
+  endforeach()
+endforeach()
+set(MLGO_ADVISOR_MODELS "${entries}" PARENT_SCOPE)

@@ -1,0 +1,40 @@
+# mlgo_add_advisors: a plugin for stock clang, opt and lld that holds the given policies.
+# See docs/clang-plugin.md.
+include_guard(GLOBAL)
+cmake_policy(VERSION 3.20)
+
+include("${CMAKE_CURRENT_LIST_DIR}/MLGOLower.cmake")
+
+# Makes the target `name`, which builds `name`.so.
+function(mlgo_add_advisors name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" MODELS)
+  if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_MODELS)
+    message(FATAL_ERROR "mlgo_add_advisors(${name}): write "
+      "mlgo_add_advisors(NAME MODELS flag,path,type...)")
+  endif()
+  # An unquoted variable gives one argument for each entry, a quoted one a single list.
+  string(REPLACE "\\;" ";" models "${arg_MODELS}")
+  list(REMOVE_ITEM models "")
+
+  set(types inliner regalloc priority)
+  foreach(entry IN LISTS models)
+    _mlgo_split_entry("${entry}" flag path type)
+    if(NOT type IN_LIST types)
+      message(FATAL_ERROR "MLGO model entry '${entry}': LLVM has no advisor of type '${type}'. "
+        "Write inliner, regalloc or priority.")
+    endif()
+  endforeach()
+
+  set(MLGO_INCLUDE_DIR "${CMAKE_CURRENT_BINARY_DIR}/mlgo_advisors/${name}")
+  set(headers "")
+  foreach(type IN LISTS types)
+    mlgo_lower_models("${models}" "" "" ${type} models ${type} headers)
+  endforeach()
+
+  add_library(${name} MODULE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/MLGOAdvisors.c")
+  set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)
+  target_include_directories(${name} PRIVATE "${MLGO_INCLUDE_DIR}")
+  target_link_libraries(${name} PRIVATE mlgoc::advisors ${headers})
+  # Without a build type CMake does not optimise, and the models would run many times slower.
+  target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O2>)
+endfunction()

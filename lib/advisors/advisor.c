@@ -1,0 +1,42 @@
+#include "advisor.h"
+#include "../message.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Advisor advisors[ADVISOR_COUNT] = {
+    [ADVISOR_INLINER] = {.model_option = "mlgo-model",
+                         .log_option = "mlgo-log",
+                         .decision = {"inlining_decision", "i64", 1, {1}}},
+    [ADVISOR_EVICTION] = {.model_option = "regalloc-mlgo-model",
+                          .log_option = "regalloc-mlgo-log",
+                          .decision = {"index_to_evict", "i64", 1, {1}}},
+    [ADVISOR_PRIORITY] = {.model_option = "regalloc-priority-mlgo-model",
+                          .log_option = "regalloc-priority-mlgo-log",
+                          .decision = {"priority", "f32", 1, {1}}},
+};
+
+bool advisors_print_stats;
+
+static bool replace(const char **setting, const char *value, const mlgo_reporter *reporter) {
+  free((char *)*setting);
+  *setting = strdup(value);
+  return *setting || mlgo_fail(reporter, "out of memory");
+}
+
+bool advisor_set_model(AdvisorKind kind, const char *flag, const mlgo_reporter *reporter) {
+  return mlgo_select(advisor_registries[kind], flag, &advisors[kind].model, reporter) &&
+         replace(&advisors[kind].flag, flag, reporter);
+}
+
+bool advisor_set_log(AdvisorKind kind, const char *pattern, const mlgo_reporter *reporter) {
+  for (const Advisor *other = advisors; other < advisors + ADVISOR_COUNT; other++)
+    if (other != &advisors[kind] && other->log_pattern && strcmp(other->log_pattern, pattern) == 0)
+      return mlgo_fail(reporter, "-%s writes to '%s' too; each advisor needs its own log",
+                       other->log_option, pattern);
+  return replace(&advisors[kind].log_pattern, pattern, reporter);
+}
+
+bool advisor_is_on(AdvisorKind kind) {
+  return advisors[kind].model || advisors[kind].log_pattern;
+}

@@ -1,0 +1,56 @@
+// The plugin's entry points and options.
+#include "glue.h"
+#include "mlgo/version.h"
+
+#include <llvm/Plugins/PassPlugin.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Target/RegisterTargetPassConfigCallback.h>
+
+using namespace llvm;
+
+namespace {
+
+// Hands an option's value to `set`, whose complaints become the option's.
+template <AdvisorKind kind, auto set> struct Parser : cl::parser<std::string> {
+  using cl::parser<std::string>::parser;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): cl::opt binds it statically.
+  bool parse(cl::Option &option, StringRef, StringRef value, std::string &) {
+    mlgo_reporter reporter = {[](void *context, mlgo_severity, const char *message) {
+                                static_cast<cl::Option *>(context)->error(message);
+                              },
+                              &option};
+    return !set(kind, value.str().c_str(), &reporter);
+  }
+};
+
+cl::OptionCategory category("MLGO advisors");
+
+template <AdvisorKind kind> struct Options {
+  Options(StringRef modelHelp, StringRef logHelp)
+      : model(StringRef(advisors[kind].model_option), cl::value_desc("name"), cl::desc(modelHelp),
+              cl::cat(category)),
+        log(StringRef(advisors[kind].log_option), cl::value_desc("file"), cl::desc(logHelp),
+            cl::cat(category)) {}
+  cl::opt<std::string, false, Parser<kind, advisor_set_model>> model;
+  cl::opt<std::string, false, Parser<kind, advisor_set_log>> log;
+};
+
+Options<ADVISOR_INLINER> inliner("The model that decides what to inline",
+                                 "Record inlining decisions as a training log");
+Options<ADVISOR_EVICTION> eviction("The model that picks live ranges to evict",
+                                   "Record evictions as a training log");
+Options<ADVISOR_PRIORITY> priority("The model that orders live ranges for allocation",
+                                   "Record priorities as a training log");
+cl::opt<bool, true> stats("mlgo-stats", cl::location(advisors_print_stats), cl::cat(category),
+                          cl::desc("Print the number of queries and the time spent on them"));
+
+RegisterTargetPassConfigCallback codegen([](TargetMachine &, legacy::PassManagerBase &passes,
+                                            TargetPassConfig *) {
+  mlgo::addRegAllocAdvisors(passes);
+});
+
+} // namespace
+
+extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "MLGOAdvisors", MLGO_VERSION, mlgo::registerInliner};
+}

@@ -1,0 +1,121 @@
+// Puts Runners behind the ML advisors of LLVM's greedy register allocator.
+//
+// LLVM exports the providers of these advisors, but no way to give one a runner. Left alone, a
+// provider makes an InteractiveModelRunner for its first function, and talks through two files. We
+// fill that member first, so the same advisor asks the same questions by a plain call.
+#include "glue.h"
+
+#include <llvm/CodeGen/LiveInterval.h>
+#include <llvm/CodeGen/MachineRegisterInfo.h>
+#include <llvm/CodeGen/RegAllocEvictionAdvisor.h>
+#include <llvm/CodeGen/RegAllocPriorityAdvisor.h>
+#include <llvm/CodeGen/RegisterClassInfo.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Module.h>
+
+using namespace llvm;
+
+namespace {
+
+// The members of the two providers, which no header declares. The plugin links to one release of
+// LLVM, and test/advisors/channel.test compares it with that release's real channel.
+static_assert(LLVM_VERSION_MAJOR == 22 && LLVM_VERSION_MINOR == 1,
+              "check these against MLRegAllocEvictAdvisor.cpp and MLRegAllocPriorityAdvisor.cpp");
+struct StockEvictionProvider : RegAllocEvictionAdvisorProvider {
+  std::vector<TensorSpec> features;
+  std::unique_ptr<MLModelRunner> runner;
+};
+struct StockPriorityProvider : RegAllocPriorityAdvisorProvider {
+  std::unique_ptr<MLModelRunner> runner;
+};
+
+// LLVM's ML advisor overruns its tensors if a class has more registers than they have slots, as on
+// PowerPC and GPUs. Such queries go to the heuristic.
+class BoundedEvictor final : public RegAllocEvictionAdvisor {
+public:
+  BoundedEvictor(const MachineFunction &function, const RAGreedy &allocator,
+                 std::unique_ptr<RegAllocEvictionAdvisor> advisor, size_t registerSlots)
+      : RegAllocEvictionAdvisor(function, allocator), model(std::move(advisor)),
+        heuristic(std::make_unique<DefaultEvictionAdvisor>(function, allocator)),
+        limit(registerSlots) {}
+
+  MCRegister tryFindEvictionCandidate(const LiveInterval &range, const AllocationOrder &order,
+                                      uint8_t cost, const SmallVirtRegSet &fixed) const override {
+    bool fits = RegClassInfo.getNumAllocatableRegs(MRI->getRegClass(range.reg())) <= limit;
+    return (fits ? model : heuristic)->tryFindEvictionCandidate(range, order, cost, fixed);
+  }
+
+  bool canEvictHintInterference(const LiveInterval &range, MCRegister hint,
+                                const SmallVirtRegSet &fixed) const override {
+    return model->canEvictHintInterference(range, hint, fixed);
+  }
+
+private:
+  std::unique_ptr<RegAllocEvictionAdvisor> model, heuristic;
+  size_t limit;
+};
+
+class EvictionProvider final : public RegAllocEvictionAdvisorProvider {
+public:
+  explicit EvictionProvider(Module &module)
+      : RegAllocEvictionAdvisorProvider(AdvisorMode::Release, module.getContext()),
+        stock(createReleaseModeAdvisorProvider(Ctx)) {
+    auto &members = static_cast<StockEvictionProvider &>(*stock);
+    if (members.runner || members.features.empty() || members.features[0].name() != "mask")
+      reportFatalUsageError("MLGOAdvisors does not know this build of LLVM's eviction advisor");
+    members.runner = std::make_unique<mlgo::Runner>(ADVISOR_EVICTION, module, members.features);
+    // The last slot is for the range that is being allocated.
+    registerSlots = members.features[0].getElementCount() - 1;
+  }
+
+  std::unique_ptr<RegAllocEvictionAdvisor> getAdvisor(const MachineFunction &function,
+                                                      const RAGreedy &allocator,
+                                                      MachineBlockFrequencyInfo *frequencies,
+                                                      MachineLoopInfo *loops) override {
+    return std::make_unique<BoundedEvictor>(
+        function, allocator, stock->getAdvisor(function, allocator, frequencies, loops),
+        registerSlots);
+  }
+
+private:
+  std::unique_ptr<RegAllocEvictionAdvisorProvider> stock;
+  size_t registerSlots;
+};
+
+std::unique_ptr<RegAllocEvictionAdvisorProvider> createEvictionProvider(Module &module) {
+  return std::make_unique<EvictionProvider>(module);
+}
+
+std::unique_ptr<RegAllocPriorityAdvisorProvider> createPriorityProvider(Module &module) {
+  std::unique_ptr<RegAllocPriorityAdvisorProvider> stock(
+      createReleaseModePriorityAdvisorProvider());
+  std::vector<TensorSpec> features = {TensorSpec::createSpec<int64_t>("li_size", {1}),
+                                      TensorSpec::createSpec<int64_t>("stage", {1}),
+                                      TensorSpec::createSpec<float>("weight", {1})};
+  static_cast<StockPriorityProvider &>(*stock).runner =
+      std::make_unique<mlgo::Runner>(ADVISOR_PRIORITY, module, std::move(features));
+  return stock;
+}
+
+// Added before the allocator asks for an Analysis, this takes the place of LLVM's own.
+template <typename Analysis, auto createProvider> struct Substitute final : Analysis {
+  Substitute() : Analysis(Analysis::AdvisorMode::Release) {}
+  bool doInitialization(Module &module) override {
+    this->Provider = createProvider(module);
+    return false;
+  }
+  // Ends the session while its errors can still fail the compilation.
+  bool doFinalization(Module &) override {
+    this->Provider.reset();
+    return false;
+  }
+};
+
+} // namespace
+
+void mlgo::addRegAllocAdvisors(legacy::PassManagerBase &passes) {
+  if (advisor_is_on(ADVISOR_EVICTION))
+    passes.add(new Substitute<RegAllocEvictionAdvisorAnalysisLegacy, createEvictionProvider>);
+  if (advisor_is_on(ADVISOR_PRIORITY))
+    passes.add(new Substitute<RegAllocPriorityAdvisorAnalysisLegacy, createPriorityProvider>);
+}
