@@ -38,9 +38,8 @@ def merge(models):
         takes, gives = re.search(r"function_type = \((.*?)\) -> (.*?), \w+ = ", function).groups()
         inputs = {f"%in{index}_{i}": text for i, text in enumerate(split_types(takes))}
         outputs = {f"%out{index}_{i}": text for i, text in enumerate(split_types(gives))}
-        calls.append(
-            f"  {', '.join(outputs)} = call @case{index}({', '.join(inputs)}) : ({takes}) -> {gives}"
-        )
+        call = f"call @case{index}({', '.join(inputs)}) : ({takes}) -> {gives}"
+        calls.append(f"  {', '.join(outputs)} = {call}")
         arguments |= inputs
         results |= outputs
     parameters = ", ".join(f"{name}: {text}" for name, text in arguments.items())

@@ -29,7 +29,9 @@ def repaired(tflite):
 
 def draw_input(rng, tensor, run):
     """Noise, quieter from run to run: loud noise saturates a classifier, which hides errors."""
-    return to_array(random_values(rng, tensor.shape, tensor.element) / 2 ** (run % 5), tensor.element)
+    return to_array(
+        random_values(rng, tensor.shape, tensor.element) / 2 ** (run % 5), tensor.element
+    )
 
 
 def run_litert(content, values):

@@ -16,10 +16,11 @@ from harness import Program, ToolError, differences, lower
 from run_model import parse_options, read_sections
 from targets import AARCH64, CLANG, CLANGXX, GCC, GXX, S390X, TCC, native_isas
 
-TESTS = Path(__file__).resolve().parent.parent
-sys.path.append(str(TESTS / "random"))
+sys.path.append(str(Path(__file__).resolve().parent.with_name("random")))
 import compare
 from draft import TRANSCENDENTAL
+
+TESTS = Path(__file__).resolve().parent.parent
 
 # All that invites a compiler to fuse a product with a sum.
 EAGER = ("-march=native", "-ffp-contract=fast")
