@@ -26,9 +26,10 @@ DTYPES = {
     schema.TensorType.INT64: "int64",
 }
 INPUT_BYTES = 1 << 17  # of generated rows: many distinct ones, yet few enough to stay in cache
-# The mean error as a share of the outputs' spread. Runtimes round int8 layers differently.
+# The mean error as a share of how much the outputs vary from row to row, so that ignoring the input
+# scores 1 at best. Runtimes round int8 layers differently, and a softmax magnifies that.
 FLOAT_TOLERANCE = 1e-3
-QUANTIZED_TOLERANCE = 0.15
+QUANTIZED_TOLERANCE = 0.35
 
 
 @dataclass(frozen=True)
@@ -171,15 +172,15 @@ def policy_problem(folder: Path, trace_file: Path) -> Problem:
 
 def random_problem(model: Model) -> Problem:
     """A model on seeded inputs, checked against LiteRT's reference kernels."""
-    count = int(np.clip(INPUT_BYTES // sum(t.size for t in model.inputs), 4, 2048))
+    count = int(np.clip(INPUT_BYTES // sum(t.size for t in model.inputs), 8, 2048))
     generator = np.random.default_rng(0)
     columns = [_random_column(generator, tensor, count) for tensor in model.inputs]
-    expected = _reference_outputs(model, columns).astype(np.float64).ravel()
-    spread = np.abs(expected - expected.mean()).mean()
+    expected = _reference_outputs(model, columns).astype(np.float64).reshape(count, -1)
+    spread = np.abs(expected - np.median(expected, axis=0)).mean()
     tolerance = QUANTIZED_TOLERANCE if model.quantized else FLOAT_TOLERANCE
 
     def check(outputs: Array, ours: bool) -> None:
-        error = np.abs(outputs.ravel() - expected).mean() / spread
+        error = np.abs(outputs.reshape(count, -1) - expected).mean() / spread
         if not error <= tolerance:
             raise Failure(f"outputs are off by {error:.2g} of their spread; {tolerance} is allowed")
 
@@ -187,10 +188,14 @@ def random_problem(model: Model) -> Problem:
 
 
 def _random_column(generator: np.random.Generator, tensor: Tensor, count: int) -> Array:
-    """Rows differ in level and contrast: on plain noise a classifier never changes its mind."""
-    per_row = (count,) + (1,) * len(tensor.shape)
-    noise = generator.uniform(-1, 1, (count, *tensor.shape))
-    values = generator.uniform(-0.5, 0.5, per_row) + generator.uniform(0, 0.5, per_row) * noise
+    """Patches of random size and contrast: on plain noise a classifier never changes its mind."""
+
+    def patches() -> Array:
+        patch = 2 ** generator.integers(0, 6, len(tensor.shape))
+        picks = [np.arange(size) // step for size, step in zip(tensor.shape, patch, strict=True)]
+        return generator.uniform(-1, 1, tensor.shape)[np.ix_(*picks)] * generator.uniform(0, 0.7)
+
+    values = np.clip([patches() + patches() for _ in range(count)], -1, 1)
     if tensor.dtype.kind == "i":
         values *= 127
     return values.astype(tensor.dtype)
