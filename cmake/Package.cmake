@@ -7,6 +7,9 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/mlgoc")
 write_basic_package_version_file(mlgocConfigVersion.cmake
   COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
 
+# Our static libraries name it in the build tree, and every target that they name must be exported.
+install(TARGETS mlgo_warnings EXPORT mlgocTargets)
+
 set(module_dir "${PROJECT_SOURCE_DIR}/cmake")
 configure_file(cmake/mlgocConfig.cmake.in mlgocConfig.cmake @ONLY)
 export(EXPORT mlgocTargets NAMESPACE mlgoc:: FILE mlgocTargets.cmake)
