@@ -198,7 +198,7 @@ def _random_column(generator: np.random.Generator, tensor: Tensor, count: int) -
     values = np.clip([patches() + patches() for _ in range(count)], -1, 1)
     if tensor.dtype.kind == "i":
         values *= 127
-    return values.astype(tensor.dtype)
+    return np.asarray(values, tensor.dtype)
 
 
 def invoke(interpreter: Any, row: list[Array]) -> Array:
