@@ -15,10 +15,11 @@ target_compile_options(mlgo_advisors
   PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions>")
 get_target_property(llvm_library LLVM LOCATION)
 target_link_libraries(mlgo_advisors PRIVATE "${llvm_library}" stdc++)
-target_link_options(mlgo_advisors INTERFACE
-  -fno-sanitize=all LINKER:--undefined=llvmGetPassPluginInfo LINKER:--no-undefined)
 
+# An instrumented archive passes its run-time library on to whatever links it.
+get_directory_property(instrumentation LINK_OPTIONS)
 foreach(library host advisors)
+  target_link_options(mlgo_${library} INTERFACE ${instrumentation})
   add_library(mlgoc::${library} ALIAS mlgo_${library})
   set_target_properties(mlgo_${library} PROPERTIES EXPORT_NAME ${library})
   target_link_libraries(mlgo_${library} PRIVATE $<BUILD_INTERFACE:mlgo_warnings>)
@@ -26,6 +27,8 @@ foreach(library host advisors)
     "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
     "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 endforeach()
+target_link_options(mlgo_advisors INTERFACE
+  -fno-sanitize=all LINKER:--undefined=llvmGetPassPluginInfo LINKER:--no-undefined)
 
 install(TARGETS mlgo_host mlgo_advisors EXPORT mlgocTargets)
 

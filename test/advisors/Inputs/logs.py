@@ -1,0 +1,78 @@
+"""Checks on the plugin's training logs: logs.py CHECK ARGUMENT..."""
+
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+import make_untrained
+import numpy as np
+import training_log
+
+
+def allowed(scores, features):
+    return np.where(features["mask"] > 0, scores, -np.inf)
+
+
+RULES = {
+    "default": lambda f: f["inlining_default"],
+    "mock-inliner": lambda f: (f["callee_basic_block_count"] == 1) | (f["callee_users"] == 1),
+    "mock-inliner-alt": lambda f: f["nr_ctant_params"] > 0,
+    "mock-eviction": lambda f: allowed(1 - np.fmin(f["use_def_density"], 1), f).argmax(axis=1),
+    "mock-eviction-alt": lambda f: allowed(f["liverange_size"], f).argmax(axis=1),
+    "mock-priority": lambda f: f["li_size"],
+    "mock-priority-alt": lambda f: np.minimum(f["weight"] * 65536, 2**32 - 256),
+}
+# NumPy rounds a network's sums differently, so a near tie may go either way.
+SCORES = {
+    "size": lambda f: make_untrained.inliner().scores(f)[:, 0],
+    "evict": lambda f: allowed(make_untrained.evictor().scores(f)[..., 0], f),
+}
+
+
+def read(path):
+    features = training_log.read(Path(path)).features()
+    _, decisions = features.popitem()
+    assert len(decisions) > 10, "too few queries to tell"
+    return features, decisions.ravel()
+
+
+def follows(path, model):
+    """Every logged decision is what the model makes of the logged features."""
+    features, decisions = read(path)
+    if model in RULES:
+        np.testing.assert_array_equal(decisions, RULES[model](features).ravel())
+    else:
+        scores = SCORES[model](features)
+        chosen = scores[np.arange(len(scores)), decisions]
+        np.testing.assert_allclose(chosen, scores.max(axis=1), rtol=0, atol=1e-4)
+
+
+def values(path):
+    print("values:", *np.unique(read(path)[1]).astype(np.int64))
+
+
+def contexts(path):
+    for name, count in sorted(Counter(training_log.read(Path(path)).contexts).items()):
+        print(ascii(name), count)
+
+
+def advice(path, channel):
+    """Prepares LLVM's interactive channel to replay the log's decisions."""
+    read(path)[1].tofile(channel + ".in")
+
+
+def same_queries(path, channel):
+    def header(name):
+        with open(name, "rb") as file:
+            return json.loads(file.readline())
+
+    stock = header(channel + ".out")
+    assert header(path)["features"] == [*stock["features"], stock["advice"]]
+    ours, theirs = training_log.read(Path(path)), training_log.read(Path(channel + ".out"))
+    assert ours.contexts == theirs.contexts
+    for name, values in theirs.features().items():
+        np.testing.assert_array_equal(ours.observations[name], values, name)
+
+
+globals()[sys.argv[1]](*sys.argv[2:])
