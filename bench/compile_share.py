@@ -7,7 +7,7 @@ import resource
 from pathlib import Path
 
 from bench.programs import CLANG, add_policy_options, policy_flags, sqlite_amalgamation
-from bench.workspace import run
+from bench.workspace import Failure, run
 
 ADVISORS = {"mlgo-model": "inlining", "regalloc-mlgo-model": "eviction"}
 
@@ -55,4 +55,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except Failure as failure:
+        raise SystemExit(failure) from None
