@@ -1,0 +1,35 @@
+# The text that mlgoc copies into headers is built into it.
+set(public "${PROJECT_SOURCE_DIR}/include/mlgo")
+file(GLOB_RECURSE kernels CONFIGURE_DEPENDS RELATIVE "${public}" "${public}/kernels/*.h")
+file(GLOB templates CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" emit/*.in)
+set(names model.h ${kernels})
+list(TRANSFORM names PREPEND "${public}/" OUTPUT_VARIABLE files)
+list(APPEND names ${templates})
+list(TRANSFORM templates PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+list(APPEND files ${templates})
+add_custom_command(OUTPUT embedded_files.c
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=embedded_files.c "-DFILES=${files}" "-DNAMES=${names}"
+    -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
+  DEPENDS embed.cmake ${files}
+  COMMENT "Embedding the kernels" VERBATIM)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(mlgo_passes STATIC ${sources} glue/glue.cpp embedded_files.c)
+target_include_directories(mlgo_passes PUBLIC
+  . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include")
+target_include_directories(mlgo_passes SYSTEM PUBLIC ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS})
+if(NOT LLVM_ENABLE_RTTI)
+  target_compile_options(mlgo_passes PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+endif()
+
+# By path: the C API's imported targets would bring in a second, static copy of MLIR.
+foreach(part Quant IR)
+  target_link_libraries(mlgo_passes PUBLIC "$<TARGET_FILE:MLIRCAPI${part}>")
+endforeach()
+target_link_libraries(mlgo_passes PUBLIC MLIR LLVM m PRIVATE mlgo_warnings)
+
+add_library(MLGOPasses MODULE glue/plugin.cpp)
+set_target_properties(MLGOPasses PROPERTIES PREFIX "")
+target_link_libraries(MLGOPasses PRIVATE mlgo_passes mlgo_warnings)
+add_library(mlgoc::MLGOPasses ALIAS MLGOPasses)
+install(TARGETS MLGOPasses EXPORT mlgocTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

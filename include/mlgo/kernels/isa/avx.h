@@ -1,0 +1,72 @@
+/* What AVX2 and AVX-512 share. The includer names its registers in `mlgo_register`. */
+#pragma once
+
+#define mlgo_settle(x) __asm__("" : "+" mlgo_register(x))
+
+#define mlgo_unary(result, instruction, a)                                                         \
+  __asm__(instruction " %1, %0" : "=" mlgo_register(result) : mlgo_register(a))
+
+#define mlgo_binary(result, instruction, a, b)                                                     \
+  __asm__(instruction " %2, %1, %0"                                                                \
+          : "=" mlgo_register(result)                                                              \
+          : mlgo_register(a), mlgo_register(b))
+
+mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
+  mlgo_vi v;
+  mlgo_unary(v, "vpmovsxbd", mlgo_read128((const char *)p + i, n));
+  return v;
+}
+
+mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
+  mlgo_binary(a, "vmaxps", a, b);
+  return a;
+}
+
+mlgo_inline mlgo_vf mlgo_smaller(mlgo_vf a, mlgo_vf b) {
+  mlgo_binary(a, "vminps", a, b);
+  return a;
+}
+
+mlgo_inline mlgo_vi mlgo_max_i32(mlgo_vi a, mlgo_vi b) {
+  mlgo_binary(a, "vpmaxsd", a, b);
+  return a;
+}
+
+mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
+  mlgo_binary(a, "vpminsd", a, b);
+  return a;
+}
+
+mlgo_inline mlgo_vf mlgo_sqrt(mlgo_vf x) {
+  mlgo_unary(x, "vsqrtps", x);
+  return x;
+}
+
+mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
+  mlgo_vl product;
+  mlgo_binary(product, "vpmuldq", a, b);
+  return product;
+}
+
+mlgo_inline mlgo_vi mlgo_dot_pairs(mlgo_vi sum, mlgo_vs x, mlgo_vs w) {
+  mlgo_vu pairs;
+  mlgo_binary(pairs, "vpmaddwd", x, w);
+  return (mlgo_vi)((mlgo_vu)sum + pairs);
+}
+
+typedef struct mlgo_may_alias {
+  char bytes[16];
+} mlgo_sixteen_bytes;
+
+/* From memory, a broadcast is only a load. */
+mlgo_inline mlgo_vf mlgo_repeat_four(const void *p, mlgo_index n, int vector) {
+  mlgo_vf v;
+  (void)vector;
+  if (n < 4)
+    __asm__(mlgo_repeat_register
+            : "=" mlgo_register(v)
+            : mlgo_register(mlgo_read128((const char *)p, 4 * n)));
+  else
+    __asm__(mlgo_repeat_memory : "=" mlgo_register(v) : "m"(*(const mlgo_sixteen_bytes *)p));
+  return v;
+}

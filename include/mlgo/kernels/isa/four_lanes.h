@@ -1,0 +1,44 @@
+/* What SSE2 and NEON share. */
+#pragma once
+
+#include "../base.h"
+
+#define mlgo_inline mlgo_function
+
+#define mlgo_tuned_step mlgo_step
+
+enum { mlgo_lanes = 4 };
+
+/* Shuffle patterns: lanes `a` and `b` of each pair; lane `a` of each pair of two vectors. */
+#define mlgo_each_pair(a, b) (a), (b), (a) + 2, (b) + 2
+
+#define mlgo_each_pair_twice(a) (a), (a) + 2, (a) + 4, (a) + 6
+
+#include "gnu.h"
+
+mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
+  return (mlgo_vi)mlgo_read128(p, bytes);
+}
+
+mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
+  mlgo_write128(p, bytes, (mlgo_v128)v);
+}
+
+#include "words.h"
+
+mlgo_inline mlgo_vf mlgo_repeat_four(const void *p, mlgo_index n, int vector) {
+  (void)vector;
+  return mlgo_load_f32(p, 0, n);
+}
+
+mlgo_inline mlgo_vi mlgo_blend(mlgo_vi mask, mlgo_vi a, mlgo_vi b) {
+  return (mask & a) | (~mask & b);
+}
+
+mlgo_inline mlgo_vi mlgo_max_i32(mlgo_vi a, mlgo_vi b) {
+  return mlgo_blend(mlgo_mask(a > b), a, b);
+}
+
+mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
+  return mlgo_blend(mlgo_mask(a < b), a, b);
+}

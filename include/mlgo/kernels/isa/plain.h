@@ -1,0 +1,244 @@
+/* Plain C: a vector of one lane. This file is also the list of what an instruction set provides.
+   A comparison gives a mask: every bit of a lane set, or none. */
+#pragma once
+
+#include "../base.h"
+
+#define mlgo_inline mlgo_function
+
+#define mlgo_tuned_step mlgo_step
+
+/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. */
+enum { mlgo_lanes = 1, mlgo_accumulators = 8, mlgo_tile_width = 4 };
+
+typedef float mlgo_vf;
+
+typedef int32_t mlgo_vi;
+
+typedef uint32_t mlgo_vu;
+
+/* Half as many lanes, twice as wide. */
+typedef int64_t mlgo_vl;
+
+typedef uint64_t mlgo_vul;
+
+#define mlgo_mask(comparison) (-(mlgo_vi)(comparison))
+
+/* Hides a value from the optimiser, so that it is rounded to float and never fused. */
+#if !defined(__GNUC__)
+#define mlgo_settle(x) ((x) = *(volatile float *)&(x))
+#elif defined(__SSE2_MATH__)
+#define mlgo_settle(x) __asm__("" : "+x"(x))
+#elif defined(__aarch64__)
+#define mlgo_settle(x) __asm__("" : "+w"(x))
+#elif defined(__arm__) && defined(__ARM_FP)
+#define mlgo_settle(x) __asm__("" : "+t"(x))
+#else
+#define mlgo_settle(x) __asm__("" : "+m"(x))
+#endif
+
+/* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
+mlgo_inline mlgo_vf mlgo_rounded(mlgo_vf x) {
+#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
+  mlgo_settle(x);
+#endif
+  return x;
+}
+
+mlgo_inline mlgo_vi mlgo_bits(mlgo_vf x) {
+  mlgo_vi bits;
+  mlgo_copy(&bits, &x, 4);
+  return bits;
+}
+
+mlgo_inline mlgo_vf mlgo_from_bits(mlgo_vi bits) {
+  mlgo_vf x;
+  mlgo_copy(&x, &bits, 4);
+  return x;
+}
+
+mlgo_inline mlgo_vi mlgo_splat_i32(int32_t x) {
+  return x;
+}
+
+mlgo_inline mlgo_vf mlgo_splat_f32(float x) {
+  return x;
+}
+
+mlgo_inline int32_t mlgo_lane(mlgo_vi v, int lane) {
+  (void)lane;
+  return v;
+}
+
+mlgo_inline mlgo_vi mlgo_with_lane(mlgo_vi v, int lane, int32_t x) {
+  (void)v, (void)lane;
+  return x;
+}
+
+mlgo_inline mlgo_vf mlgo_f32_from_i32(mlgo_vi x) {
+  return mlgo_rounded((float)x);
+}
+
+/* `x` must be in range. */
+mlgo_inline mlgo_vi mlgo_truncate(mlgo_vf x) {
+  return (int32_t)x;
+}
+
+/* Loads and stores touch `n` elements, at most one for each lane. Other lanes load as zero. */
+mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
+  (void)n;
+  return ((const mlgo_i8 *)p)[i];
+}
+
+mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
+  (void)n;
+  return ((const mlgo_i16 *)p)[i];
+}
+
+mlgo_inline mlgo_vi mlgo_load_i32(const void *p, mlgo_index i, mlgo_index n) {
+  (void)n;
+  return ((const mlgo_i32 *)p)[i];
+}
+
+mlgo_inline mlgo_vf mlgo_load_f32(const void *p, mlgo_index i, mlgo_index n) {
+  (void)n;
+  return ((const mlgo_f32 *)p)[i];
+}
+
+/* Narrow stores saturate. */
+mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
+  (void)n;
+  ((mlgo_i8 *)p)[i] = (int8_t)(v < -128 ? -128 : v > 127 ? 127 : v);
+}
+
+mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
+  (void)n;
+  ((mlgo_i16 *)p)[i] = (int16_t)(v < -32768 ? -32768 : v > 32767 ? 32767 : v);
+}
+
+mlgo_inline void mlgo_store_i32(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
+  (void)n;
+  ((mlgo_i32 *)p)[i] = v;
+}
+
+mlgo_inline void mlgo_store_f32(void *p, mlgo_index i, mlgo_index n, mlgo_vf v) {
+  (void)n;
+  ((mlgo_f32 *)p)[i] = v;
+}
+
+/* The `vector`th vector of an endless repeat of four floats, all but the first `n` being zero. */
+mlgo_inline mlgo_vf mlgo_repeat_four(const void *p, mlgo_index n, int vector) {
+  return vector % 4 < n ? ((const mlgo_f32 *)p)[vector % 4] : 0.0f;
+}
+
+/* The even lanes of `a` and then of `b`. */
+mlgo_inline mlgo_vf mlgo_evens(mlgo_vf a, mlgo_vf b) {
+  (void)b;
+  return a;
+}
+
+mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
+  (void)a;
+  return b;
+}
+
+/* These two give `b` when either is NaN or both are zero. */
+mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
+  return a > b ? a : b;
+}
+
+mlgo_inline mlgo_vf mlgo_smaller(mlgo_vf a, mlgo_vf b) {
+  return a < b ? a : b;
+}
+
+mlgo_inline mlgo_vi mlgo_max_i32(mlgo_vi a, mlgo_vi b) {
+  return a > b ? a : b;
+}
+
+mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
+  return a < b ? a : b;
+}
+
+/* Correctly rounded, as the instructions of the other paths are. */
+mlgo_inline mlgo_vf mlgo_sqrt(mlgo_vf x) {
+  if (x < 0)
+    return mlgo_from_bits(0x7fc00000);
+  if (!(x > 0) || mlgo_bits(x) == 0x7f800000)
+    return x;
+  int32_t exponent = mlgo_bits(x) >> 23;
+  uint64_t rest = (uint32_t)mlgo_bits(x) & 0x7fffff;
+  if (exponent)
+    rest |= 0x800000;
+  else
+    for (exponent = 1; rest < 0x800000; exponent--)
+      rest <<= 1;
+  rest <<= exponent & 1 ? 25 : 26;
+  uint64_t root = 0;
+  for (uint64_t bit = (uint64_t)1 << 48; bit; bit >>= 2) {
+    const uint64_t taken = rest >= root + bit ? ~(uint64_t)0 : 0;
+    rest -= (root + bit) & taken;
+    root = (root >> 1) + (bit & taken);
+  }
+  return mlgo_from_bits((exponent + 125) / 2 * (1 << 23) + (int32_t)((root + 1) >> 1));
+}
+
+/* How many lanes compare true. */
+mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
+  return a >= b;
+}
+
+mlgo_inline int mlgo_count_above(mlgo_vi a, mlgo_vi b) {
+  return a > b;
+}
+
+/* The whole products of the even lanes. */
+mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
+  return (int64_t)a * b;
+}
+
+mlgo_inline mlgo_vi mlgo_odd_to_even(mlgo_vi v) {
+  return v;
+}
+
+/* Lanes from the low or the high halves of the results for even and for odd lanes. */
+mlgo_inline mlgo_vi mlgo_low_halves(mlgo_vl even, mlgo_vl odd) {
+  (void)odd;
+  return (int32_t)even;
+}
+
+mlgo_inline mlgo_vi mlgo_high_halves(mlgo_vl even, mlgo_vl odd) {
+  (void)odd;
+  return (int32_t)(even >> 32);
+}
+
+/* Lanes of four bytes from memory, the first byte being the lowest. */
+mlgo_inline mlgo_vi mlgo_load_quads(const void *p, mlgo_index i, mlgo_index n) {
+  const unsigned char *b = (const unsigned char *)p + 4 * i;
+  (void)n;
+  return (int32_t)(b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24);
+}
+
+/* The first `n` of four bytes, in every lane. */
+mlgo_inline mlgo_vi mlgo_repeat_quad(const void *p, mlgo_index n) {
+  unsigned char quad[4] = {0, 0, 0, 0};
+  mlgo_copy(quad, p, n);
+  return mlgo_load_quads(quad, 0, 1);
+}
+
+/* Quads of bytes, in the form that `dot` wants. */
+typedef mlgo_vi mlgo_quads;
+
+mlgo_inline mlgo_quads mlgo_unsigned_quads(mlgo_vi v) {
+  return v;
+}
+
+mlgo_inline mlgo_quads mlgo_signed_quads(mlgo_vi v) {
+  return v;
+}
+
+/* Adds to each lane the four products of unsigned `x` and signed `w`. */
+mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_quads x, mlgo_quads w) {
+  const int32_t dot = (uint8_t)x * (int8_t)w + (uint8_t)(x >> 8) * (int8_t)(w >> 8) +
+                      (uint8_t)(x >> 16) * (int8_t)(w >> 16) + (uint8_t)(x >> 24) * (w >> 24);
+  return (int32_t)((uint32_t)sum + (uint32_t)dot);
+}

@@ -1,0 +1,103 @@
+/* AVX-512 but for byte dot products. The includer lists its features in `mlgo_features`. */
+#pragma once
+
+#include "../base.h"
+
+#define mlgo_inline mlgo_function __attribute__((target(mlgo_features)))
+
+#define mlgo_tuned_step mlgo_step __attribute__((target(mlgo_features)))
+
+enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
+
+/* Shuffle patterns: lanes `a` and `b` of each pair; lane `a` of each pair of two vectors. */
+#define mlgo_each_pair(a, b)                                                                       \
+  (a), (b), (a) + 2, (b) + 2, (a) + 4, (b) + 4, (a) + 6, (b) + 6, (a) + 8, (b) + 8, (a) + 10,      \
+      (b) + 10, (a) + 12, (b) + 12, (a) + 14, (b) + 14
+
+#define mlgo_each_pair_twice(a)                                                                    \
+  (a), (a) + 2, (a) + 4, (a) + 6, (a) + 8, (a) + 10, (a) + 12, (a) + 14, (a) + 16, (a) + 18,       \
+      (a) + 20, (a) + 22, (a) + 24, (a) + 26, (a) + 28, (a) + 30
+
+#define mlgo_register "v"
+
+#define mlgo_repeat_register "vshuff32x4 $0, %g1, %g1, %0"
+
+#define mlgo_repeat_memory "vbroadcastf32x4 %1, %0"
+
+#include "gnu.h"
+
+#include "avx.h"
+
+typedef uint64_t mlgo_v256 __attribute__((vector_size(32)));
+
+typedef char mlgo_vb __attribute__((vector_size(64)));
+
+/* Sizes that one plain move covers avoid masks, which defeat store forwarding. */
+mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
+  const mlgo_vb zero = {0};
+  mlgo_vi v;
+  mlgo_v256 half;
+  if (bytes >= 64) {
+    __builtin_memcpy(&v, p, 64);
+  } else if (bytes == 32) {
+    __builtin_memcpy(&half, p, 32);
+    __asm__("vmovdqa32 %1, %t0" : "=v"(v) : "v"(half));
+  } else if (bytes == 4 || bytes == 8 || bytes == 16) {
+    __asm__("vmovdqa32 %1, %x0" : "=v"(v) : "v"(mlgo_read128(p, bytes)));
+  } else {
+#ifdef __clang__
+    v = (mlgo_vi)__builtin_ia32_loaddquqi512_mask((const mlgo_vb *)(const void *)p, zero,
+                                                  (1ull << bytes) - 1);
+#else
+    v = (mlgo_vi)__builtin_ia32_loaddquqi512_mask(p, zero, (1ull << bytes) - 1);
+#endif
+  }
+  return v;
+}
+
+mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
+  const mlgo_vul words = (mlgo_vul)v;
+  const mlgo_v256 half = {words[0], words[1], words[2], words[3]};
+  const mlgo_v128 quarter = {words[0], words[1]};
+  if (bytes >= 64)
+    __builtin_memcpy(p, &v, 64);
+  else if (bytes == 32)
+    __builtin_memcpy(p, &half, 32);
+  else if (bytes == 4 || bytes == 8 || bytes == 16)
+    mlgo_write128(p, bytes, quarter);
+  else
+#ifdef __clang__
+    __builtin_ia32_storedquqi512_mask((mlgo_vb *)(void *)p, (mlgo_vb)v, (1ull << bytes) - 1);
+#else
+    __builtin_ia32_storedquqi512_mask(p, (mlgo_vb)v, (1ull << bytes) - 1);
+#endif
+}
+
+#include "words.h"
+
+mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
+  mlgo_vi v = mlgo_read((const char *)p + 2 * i, 2 * n);
+  __asm__("vpmovsxwd %t0, %0" : "+v"(v));
+  return v;
+}
+
+mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
+  mlgo_v128 narrow;
+  mlgo_unary(narrow, "vpmovsdb", v);
+  mlgo_write128((char *)p + i, n, narrow);
+}
+
+mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
+  __asm__("vpmovsdw %0, %t0" : "+v"(v));
+  mlgo_write((char *)p + 2 * i, 2 * n, v);
+}
+
+mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
+  const unsigned lanes = __builtin_ia32_cmpps512_mask(a, b, 29 /* >= */, 0xffff, 4 /* as set */);
+  return __builtin_popcountll(lanes);
+}
+
+mlgo_inline int mlgo_count_above(mlgo_vi a, mlgo_vi b) {
+  const unsigned lanes = __builtin_ia32_cmpd512_mask(a, b, 6 /* > */, 0xffff);
+  return __builtin_popcountll(lanes);
+}

@@ -1,0 +1,69 @@
+/* SSE2, which every x86-64 has; plain.h says what each piece does. */
+#pragma once
+
+#include "four_lanes.h"
+
+enum { mlgo_accumulators = 8, mlgo_tile_width = 2 };
+
+#define mlgo_settle(x) __asm__("" : "+x"(x))
+
+/* a = instruction(a, b) */
+#define mlgo_update(instruction, a, b) __asm__(instruction " %1, %0" : "+x"(a) : "x"(b))
+
+mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
+  mlgo_vi v = mlgo_read((const char *)p + i, n);
+  __asm__("punpcklbw %0, %0\n\tpunpcklwd %0, %0" : "+x"(v));
+  return v >> 24;
+}
+
+mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
+  mlgo_vi v = mlgo_read((const char *)p + 2 * i, 2 * n);
+  __asm__("punpcklwd %0, %0" : "+x"(v));
+  return v >> 16;
+}
+
+mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
+  __asm__("packssdw %0, %0\n\tpacksswb %0, %0" : "+x"(v));
+  mlgo_write((char *)p + i, n, v);
+}
+
+mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
+  __asm__("packssdw %0, %0" : "+x"(v));
+  mlgo_write((char *)p + 2 * i, 2 * n, v);
+}
+
+mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
+  mlgo_update("maxps", a, b);
+  return a;
+}
+
+mlgo_inline mlgo_vf mlgo_smaller(mlgo_vf a, mlgo_vf b) {
+  mlgo_update("minps", a, b);
+  return a;
+}
+
+mlgo_inline mlgo_vf mlgo_sqrt(mlgo_vf x) {
+  __asm__("sqrtps %0, %0" : "+x"(x));
+  return x;
+}
+
+/* SSE2 has no population count, so the sixteen answers are the digits of a constant. */
+mlgo_inline int mlgo_count_true(mlgo_vi mask) {
+  return (int)(0x4332322132212110u >> 4 * __builtin_ia32_movmskps((mlgo_vf)mask) & 7);
+}
+
+#include "counts.h"
+
+/* The instruction is unsigned: each negative factor adds the other one, times 2^32. */
+mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
+  const mlgo_vu excess = (mlgo_vu)((a >> 31) & b) + (mlgo_vu)((b >> 31) & a);
+  mlgo_update("pmuludq", a, b);
+  return (mlgo_vl)((mlgo_vul)a - ((mlgo_vul)excess << 32));
+}
+
+mlgo_inline mlgo_vi mlgo_dot_pairs(mlgo_vi sum, mlgo_vs x, mlgo_vs w) {
+  mlgo_update("pmaddwd", x, w);
+  return (mlgo_vi)((mlgo_vu)sum + (mlgo_vu)x);
+}
+
+#include "split_quads.h"

@@ -1,0 +1,8 @@
+/* Every kernel that is written over vector lanes. Include one file of isa/ first. */
+#pragma once
+
+#include "lanes/convolve.h"
+#include "lanes/depthwise.h"
+#include "lanes/math.h"
+#include "lanes/pool.h"
+#include "lanes/search.h"

@@ -1,0 +1,161 @@
+/* Depthwise convolution, across channels. Where channels are too few to fill a vector, `fold`
+   adjacent pixels count as one, and the weights repeat as often. */
+#pragma once
+
+#include "tile.h"
+
+enum { mlgo_strip = 6 };
+
+/* Up to a strip of output pixels in one row, from `ox` on. Only strips at an edge check bounds. */
+mlgo_inline void mlgo_strip_f32(const mlgo_layer *p, mlgo_index row, mlgo_index ox, int count,
+                                int at_edge, mlgo_index channel, mlgo_index n) {
+  const mlgo_index table = mlgo_round_up(p->in_c * p->fold, 16);
+  const mlgo_index top = row % p->out_h * p->stride_h - p->pad_top;
+  const mlgo_f32 *image = (const mlgo_f32 *)p->input + row / p->out_h * p->in_h * p->in_w * p->in_c;
+  mlgo_vf sums[mlgo_strip];
+  mlgo_unroll
+  for (int m = 0; m < mlgo_strip; m++)
+    sums[m] = mlgo_splat_f32(0.0f);
+  mlgo_no_unroll
+  for (mlgo_index ky = 0, ky_end = p->kernel_h; ky < ky_end; ky++) {
+    const mlgo_index y = top + ky * p->dilation_h;
+    if (y < 0 || y >= p->in_h)
+      continue;
+    const mlgo_f32 *line = image + y * p->in_w * p->in_c + channel;
+    mlgo_unroll
+    for (mlgo_index kx = 0, kx_end = p->kernel_w; kx < kx_end; kx++) {
+      const mlgo_vf w =
+          mlgo_load_f32(p->weights, (ky * p->kernel_w + kx) * table + channel, mlgo_lanes);
+      mlgo_unroll
+      for (int m = 0; m < count; m++) {
+        const mlgo_index x = (ox + m) * p->stride_w + kx * p->dilation_w - p->pad_left;
+        if (!at_edge || (x >= 0 && x < p->in_w))
+          sums[m] = mlgo_add_f32(sums[m], mlgo_mul_f32(w, mlgo_load_f32(line, x * p->in_c, n)));
+      }
+    }
+  }
+  const mlgo_channels c = mlgo_load_channels(p, channel);
+  mlgo_unroll
+  for (int m = 0; m < count; m++) {
+    const mlgo_index pixel = row * p->out_w + ox + m;
+    mlgo_finish_f32(p, &c, sums[m], pixel * p->out_stride + channel, pixel * p->out_c + channel, n);
+  }
+}
+
+mlgo_inline void mlgo_strip_channels_f32(const mlgo_layer *p, mlgo_index row, mlgo_index ox,
+                                         int count, int at_edge) {
+  const mlgo_index whole = p->in_c / mlgo_lanes * mlgo_lanes;
+  mlgo_no_unroll
+  for (mlgo_index channel = 0; channel < whole; channel += mlgo_lanes)
+    mlgo_strip_f32(p, row, ox, count, at_edge, channel, mlgo_lanes);
+  if (whole < p->in_c)
+    mlgo_strip_f32(p, row, ox, count, at_edge, whole, p->in_c - whole);
+}
+
+/* The first and the last strip of a row stand at constant places, so their checks cost nothing. */
+mlgo_inline void mlgo_depthwise_f32(const mlgo_layer *p) {
+  const mlgo_index width = mlgo_divide_up(p->out_w, mlgo_divide_up(p->out_w, mlgo_strip));
+  const mlgo_index last = (p->out_w - 1) / width * width;
+  const int middle_at_edge =
+      width * p->stride_w < p->pad_left ||
+      mlgo_window_span_w(p) - (p->out_w - last) * p->stride_w > p->pad_left + p->in_w;
+  mlgo_no_unroll
+  for (mlgo_index row = 0, row_end = p->batch * p->out_h; row < row_end; row++) {
+    if (last)
+      mlgo_strip_channels_f32(p, row, 0, (int)width, 1);
+    mlgo_no_unroll
+    for (mlgo_index ox = width; ox < last; ox += width)
+      mlgo_strip_channels_f32(p, row, ox, (int)width, middle_at_edge);
+    mlgo_strip_channels_f32(p, row, last, (int)(p->out_w - last), 1);
+  }
+}
+
+/* Interleaves `n` elements of up to four input rows into quads. */
+mlgo_inline void mlgo_stack_quads(const mlgo_layer *p, char *to, const char *const *lines,
+                                  mlgo_index count, int complete, mlgo_index i, mlgo_index n) {
+  mlgo_vu quads = (mlgo_vu)mlgo_splat_i32(0);
+  mlgo_unroll
+  for (int k = 0; k < 4; k++)
+    if (k < count) {
+      const mlgo_vi x =
+          complete || lines[k] ? mlgo_load_i8(lines[k], i, n) : mlgo_splat_i32(p->in_zero);
+      quads += (mlgo_vu)x << 8 * k;
+    }
+  /* Each byte counts from -128, so adding the offsets last also undoes the sign extension. */
+  mlgo_store_i32(to, i, n, (mlgo_vi)(quads + 0x80808080u));
+}
+
+mlgo_inline void mlgo_stack_line(const mlgo_layer *p, char *to, const char *const *lines,
+                                 mlgo_index count, int complete, mlgo_index length) {
+  const mlgo_index whole = length / mlgo_lanes * mlgo_lanes;
+  mlgo_no_unroll
+  for (mlgo_index i = 0; i < whole; i += mlgo_lanes)
+    mlgo_stack_quads(p, to, lines, count, complete, i, mlgo_lanes);
+  if (whole < length)
+    mlgo_stack_quads(p, to, lines, count, complete, whole, length - whole);
+}
+
+/* Fills the workspace for one output row: for each four kernel rows, a padded line of quads. */
+mlgo_inline void mlgo_stack_rows(const mlgo_layer *p, mlgo_index row) {
+  const mlgo_index width = mlgo_window_span_w(p), left = mlgo_least(p->pad_left, width);
+  const mlgo_index length = mlgo_least(p->in_w, width - left) * p->in_c;
+  const char *image = (const char *)p->input + row / p->out_h * p->in_h * p->in_w * p->in_c;
+  mlgo_unroll
+  for (mlgo_index ky = 0, ky_end = p->kernel_h; ky < ky_end; ky += 4) {
+    const mlgo_index count = mlgo_least(4, p->kernel_h - ky);
+    const char *lines[4];
+    int complete = 1;
+    mlgo_unroll
+    for (int k = 0; k < 4; k++) {
+      const mlgo_index y = row % p->out_h * p->stride_h - p->pad_top + (ky + k) * p->dilation_h;
+      const int inside = y >= 0 && y < p->in_h;
+      lines[k] = inside ? image + y * p->in_w * p->in_c : 0;
+      complete &= inside || k >= count;
+    }
+    char *to = (char *)p->workspace + 4 * (ky / 4 * width + left) * p->in_c;
+    if (complete)
+      mlgo_stack_line(p, to, lines, count, 1, length);
+    else
+      mlgo_stack_line(p, to, lines, count, 0, length);
+  }
+}
+
+mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index channel,
+                             mlgo_index n) {
+  const mlgo_index table = mlgo_round_up(p->in_c * p->fold, 16);
+  const mlgo_index taps = mlgo_divide_up(p->kernel_h, 4) * p->kernel_w;
+  const mlgo_channels c = mlgo_load_channels(p, channel);
+  mlgo_quads w[mlgo_most_depthwise_quads];
+  mlgo_unroll
+  for (mlgo_index tap = 0; tap < taps; tap++)
+    w[tap] = mlgo_signed_quads(mlgo_load_quads(p->weights, tap * table + channel, mlgo_lanes));
+  mlgo_no_unroll
+  for (mlgo_index ox = 0, ox_end = p->out_w; ox < ox_end; ox += p->fold) {
+    mlgo_vi sum = c.bias;
+    mlgo_unroll
+    for (mlgo_index tap = 0; tap < taps; tap++) {
+      const mlgo_index x = tap / p->kernel_w * mlgo_window_span_w(p) + ox * p->stride_w +
+                           tap % p->kernel_w * p->dilation_w;
+      sum = mlgo_dot(
+          sum, mlgo_unsigned_quads(mlgo_load_i32(p->workspace, x * p->in_c + channel, n)), w[tap]);
+    }
+    mlgo_finish_i32(p, &c, sum, (row * p->out_w + ox) * p->out_stride + channel, n);
+  }
+}
+
+/* A column of the window is one quad, so a 3x3 window takes three dot products. */
+mlgo_inline void mlgo_depthwise_i8(const mlgo_layer *p) {
+  const mlgo_index channels = p->in_c * p->fold, whole = channels / mlgo_lanes * mlgo_lanes;
+  const mlgo_index quads = mlgo_divide_up(p->kernel_h, 4) * mlgo_window_span_w(p) * p->in_c;
+  for (mlgo_index i = 0; i < 4 * quads; i++)
+    ((char *)p->workspace)[i] = (char)(p->in_zero ^ 0x80);
+  mlgo_no_unroll
+  for (mlgo_index row = 0, row_end = p->batch * p->out_h; row < row_end; row++) {
+    mlgo_stack_rows(p, row);
+    mlgo_no_unroll
+    for (mlgo_index channel = 0; channel < whole; channel += mlgo_lanes)
+      mlgo_row_i8(p, row, channel, mlgo_lanes);
+    if (whole < channels)
+      mlgo_row_i8(p, row, whole, channels - whole);
+  }
+}

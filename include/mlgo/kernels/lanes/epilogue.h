@@ -1,0 +1,68 @@
+/* What happens to a layer's sums on their way from registers to memory. */
+#pragma once
+
+#include "../layer.h"
+#include "float.h"
+#include "memory.h"
+
+/* The constants of one vector of output channels. */
+typedef struct {
+  mlgo_vi bias, multiplier, shift, addend;
+} mlgo_channels;
+
+/* `bias` and the three tables in `scales` are each padded to 16 channels. */
+mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index channel) {
+  const mlgo_index table = mlgo_round_up(p->out_c * p->fold, 16);
+  mlgo_channels c;
+  c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
+  if (p->has_bias)
+    c.bias = mlgo_load_i32(p->bias, channel, mlgo_lanes);
+  if (p->rescale != mlgo_keep_sums) {
+    c.multiplier = mlgo_load_i32(p->scales, channel, mlgo_lanes);
+    c.shift = mlgo_load_i32(p->scales, table + channel, mlgo_lanes);
+    c.addend = mlgo_load_i32(p->scales, 2 * table + channel, mlgo_lanes);
+  }
+  return c;
+}
+
+mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vf sum,
+                                 mlgo_index out, mlgo_index residual, mlgo_index n) {
+  if (p->has_bias)
+    sum = mlgo_add_f32(sum, mlgo_from_bits(c->bias));
+  if (p->has_residual)
+    sum = mlgo_add_f32(sum, mlgo_load_f32(p->residual, residual, n));
+  if (p->has_low)
+    sum = mlgo_larger(mlgo_splat_f32(p->low), sum);
+  if (p->has_high)
+    sum = mlgo_smaller(mlgo_splat_f32(p->high), sum);
+  mlgo_store_f32(p->output, out, n, p->canonical ? mlgo_canonical_f32(sum) : sum);
+}
+
+/* TOSA's rescale when the shift is above 31 and |sum| < 2^30. The first 31 bits of the shift come
+   free, as the high half of a doubled product; `addend` holds the rounding and the zero point. */
+mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum) {
+  const mlgo_vi doubled = mlgo_add_i32(sum, sum);
+  const int64_t half = p->double_round ? (int64_t)1 << 31 : 0;
+  mlgo_vi high = mlgo_high_halves(
+      mlgo_mul_even(doubled, c->multiplier) + half,
+      mlgo_mul_even(mlgo_odd_to_even(doubled), mlgo_odd_to_even(c->multiplier)) + half);
+  if (p->round_negatives)
+    high = mlgo_add_i32(high, sum >> 31);
+  return mlgo_add_i32(high, c->addend) >> c->shift;
+}
+
+/* `sum` already holds the bias. */
+mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum,
+                                 mlgo_index out, mlgo_index n) {
+  if (p->rescale == mlgo_rescale_narrow)
+    sum = mlgo_narrow_scale(p, c, sum);
+  else if (p->rescale == mlgo_rescale_once)
+    sum = mlgo_add_i32(mlgo_scale_i32(sum, c->multiplier, c->shift), c->addend);
+  else if (p->rescale == mlgo_rescale_twice)
+    sum = mlgo_add_i32(mlgo_scale_twice_i32(sum, c->multiplier, c->shift), c->addend);
+  if (p->has_low)
+    sum = mlgo_max_i32(sum, mlgo_splat_i32(p->low_int));
+  if (p->has_high)
+    sum = mlgo_min_i32(sum, mlgo_splat_i32(p->high_int));
+  mlgo_store(p->out_type, p->output, out, n, sum);
+}

@@ -1,0 +1,166 @@
+/* Float operators that IEEE 754 defines exactly. Each rounds once: a product is never fused with
+   a sum, whatever the C compiler's flags, so that every machine gives the same bits. */
+#pragma once
+
+#include "integer.h"
+
+mlgo_inline mlgo_vf mlgo_add_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_rounded(a + b);
+}
+
+mlgo_inline mlgo_vf mlgo_sub_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_rounded(a - b);
+}
+
+mlgo_inline mlgo_vf mlgo_mul_f32(mlgo_vf a, mlgo_vf b) {
+  mlgo_vf product = a * b;
+  mlgo_settle(product);
+  return product;
+}
+
+/* Compilers turn division by a power of two into a product, which they might then fuse. */
+mlgo_inline mlgo_vf mlgo_div_f32(mlgo_vf a, mlgo_vf b) {
+  mlgo_vf quotient = a / b;
+  mlgo_settle(quotient);
+  return quotient;
+}
+
+mlgo_inline mlgo_vf mlgo_plus(mlgo_vf a, float b) {
+  return mlgo_add_f32(a, mlgo_splat_f32(b));
+}
+
+mlgo_inline mlgo_vf mlgo_times(mlgo_vf a, float b) {
+  return mlgo_mul_f32(a, mlgo_splat_f32(b));
+}
+
+mlgo_inline mlgo_vf mlgo_with_bits(int32_t bits) {
+  return mlgo_from_bits(mlgo_splat_i32(bits));
+}
+
+mlgo_inline mlgo_vf mlgo_reciprocal_f32(mlgo_vf a) {
+  return mlgo_div_f32(mlgo_splat_f32(1.0f), a);
+}
+
+mlgo_inline mlgo_vf mlgo_rsqrt_f32(mlgo_vf a) {
+  return mlgo_reciprocal_f32(mlgo_sqrt(a));
+}
+
+mlgo_inline mlgo_vf mlgo_negate_f32(mlgo_vf a) {
+  return mlgo_from_bits(mlgo_bits(a) ^ INT32_MIN);
+}
+
+mlgo_inline mlgo_vf mlgo_abs_f32(mlgo_vf a) {
+  return mlgo_from_bits(mlgo_bits(a) & INT32_MAX);
+}
+
+mlgo_inline mlgo_vf mlgo_copy_sign(mlgo_vf magnitude, mlgo_vf sign) {
+  return mlgo_from_bits((mlgo_bits(magnitude) & INT32_MAX) | (mlgo_bits(sign) & INT32_MIN));
+}
+
+mlgo_inline mlgo_vi mlgo_equal_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_mask(a == b);
+}
+
+mlgo_inline mlgo_vi mlgo_greater_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_mask(a > b);
+}
+
+mlgo_inline mlgo_vi mlgo_at_least_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_mask(a >= b);
+}
+
+mlgo_inline mlgo_vi mlgo_is_nan(mlgo_vf a) {
+  return mlgo_mask((mlgo_bits(a) & INT32_MAX) > 0x7f800000);
+}
+
+mlgo_inline mlgo_vf mlgo_select_f32(mlgo_vi mask, mlgo_vf a, mlgo_vf b) {
+  return mlgo_from_bits(mlgo_select_i32(mask, mlgo_bits(a), mlgo_bits(b)));
+}
+
+/* Machines differ in the sign and payload of the NaNs that they make. */
+mlgo_inline mlgo_vf mlgo_canonical_f32(mlgo_vf a) {
+  return mlgo_select_f32(mlgo_is_nan(a), mlgo_with_bits(0x7fc00000), a);
+}
+
+/* Of equal operands, TOSA's maximum takes the first and its minimum the second. */
+mlgo_inline mlgo_vf mlgo_max_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_from_bits(mlgo_bits(mlgo_larger(b, a)) | mlgo_is_nan(b));
+}
+
+mlgo_inline mlgo_vf mlgo_min_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_from_bits(mlgo_bits(mlgo_smaller(a, b)) | mlgo_is_nan(a));
+}
+
+mlgo_inline mlgo_vf mlgo_max_number_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_select_f32(mlgo_is_nan(a), b, mlgo_larger(b, a));
+}
+
+mlgo_inline mlgo_vf mlgo_min_number_f32(mlgo_vf a, mlgo_vf b) {
+  return mlgo_select_f32(mlgo_is_nan(b), a, mlgo_smaller(a, b));
+}
+
+/* NaN stays NaN. */
+mlgo_inline mlgo_vf mlgo_limit(mlgo_vf x, float low, float high) {
+  return mlgo_smaller(mlgo_splat_f32(high), mlgo_larger(mlgo_splat_f32(low), x));
+}
+
+/* To the nearest integer, ties to even: floats from 2^23 up have no fraction. */
+mlgo_inline mlgo_vf mlgo_round(mlgo_vf a) {
+  const mlgo_vf size = mlgo_abs_f32(a);
+  const mlgo_vf whole = mlgo_plus(mlgo_plus(size, 8388608.0f), -8388608.0f);
+  return mlgo_select_f32(mlgo_mask(size < 8388608.0f), mlgo_copy_sign(whole, a), a);
+}
+
+mlgo_inline mlgo_vf mlgo_floor_f32(mlgo_vf a) {
+  const mlgo_vf whole = mlgo_round(a);
+  return mlgo_select_f32(mlgo_mask(whole > a), mlgo_plus(whole, -1.0f), whole);
+}
+
+mlgo_inline mlgo_vf mlgo_ceil_f32(mlgo_vf a) {
+  return mlgo_negate_f32(mlgo_floor_f32(mlgo_negate_f32(a)));
+}
+
+/* Rounds and saturates. NaN becomes 0. */
+mlgo_inline mlgo_vi mlgo_i32_from_f32(mlgo_vf a) {
+  const mlgo_vf number = mlgo_from_bits(mlgo_bits(a) & ~mlgo_is_nan(a));
+  const mlgo_vi whole =
+      mlgo_truncate(mlgo_limit(mlgo_round(number), -2147483648.0f, 2147483520.0f));
+  return whole | (mlgo_mask(a >= 2147483648.0f) & INT32_MAX);
+}
+
+/* The 16-bit floats are stored as their bits, and computed on as f32. */
+mlgo_inline mlgo_vf mlgo_f32_from_f16(mlgo_vi half) {
+  const mlgo_vi size = half & 0x7fff;
+  const mlgo_vi normal = ((size << 13) + (112 << 23)) | (mlgo_mask(size >= 0x7c00) & 0x7f800000);
+  const mlgo_vf subnormal = mlgo_times(mlgo_f32_from_i32(size), 5.96046448e-8f);
+  return mlgo_copy_sign(mlgo_select_f32(mlgo_mask(size < 0x400), subnormal, mlgo_from_bits(normal)),
+                        mlgo_from_bits(half));
+}
+
+/* Drops the low `count` bits of a float's magnitude, rounding ties to even. */
+mlgo_inline mlgo_vi mlgo_drop_bits(mlgo_vf a, int count) {
+  const mlgo_vu size = (mlgo_vu)mlgo_bits(mlgo_abs_f32(a));
+  return (mlgo_vi)((size + ((1u << (count - 1)) - 1) + ((size >> count) & 1)) >> count);
+}
+
+mlgo_inline mlgo_vi mlgo_signed_half(mlgo_vi size, mlgo_vf a, int32_t nan) {
+  return mlgo_select_i32(mlgo_is_nan(a), mlgo_splat_i32(nan),
+                         size | ((mlgo_bits(a) >> 31) & -0x8000));
+}
+
+/* Adding 0.5 rounds to a multiple of 2^-24, the spacing of subnormal halves. */
+mlgo_inline mlgo_vi mlgo_f16_from_f32(mlgo_vf a) {
+  const mlgo_vf size = mlgo_abs_f32(a);
+  const mlgo_vi normal = mlgo_min_i32(mlgo_drop_bits(a, 13) - (112 << 10), mlgo_splat_i32(0x7c00));
+  const mlgo_vi subnormal = mlgo_bits(mlgo_plus(size, 0.5f)) & 0x7ff;
+  return mlgo_signed_half(mlgo_select_i32(mlgo_mask(size < 6.10351562e-5f), subnormal, normal), a,
+                          0x7e00);
+}
+
+mlgo_inline mlgo_vf mlgo_f32_from_bf16(mlgo_vi half) {
+  return mlgo_from_bits((mlgo_vi)((mlgo_vu)half << 16));
+}
+
+mlgo_inline mlgo_vi mlgo_bf16_from_f32(mlgo_vf a) {
+  return mlgo_signed_half(mlgo_drop_bits(a, 16), a, 0x7fc0);
+}

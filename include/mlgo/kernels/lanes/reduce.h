@@ -1,0 +1,94 @@
+/* Reductions of types of up to 32 bits. Floats travel as their bits, so one loop serves all. */
+#pragma once
+
+#include "../layer.h"
+#include "float.h"
+#include "memory.h"
+
+mlgo_inline mlgo_vi mlgo_combine(int type, int combiner, mlgo_vi a, mlgo_vi b) {
+  const mlgo_vf x = mlgo_from_bits(a), y = mlgo_from_bits(b);
+  if (type != mlgo_type_f32)
+    return combiner == mlgo_sum       ? mlgo_add_i32(a, b)
+           : combiner == mlgo_product ? mlgo_mul_i32(a, b)
+           : combiner == mlgo_maximum ? mlgo_max_i32(a, b)
+                                      : mlgo_min_i32(a, b);
+  return mlgo_bits(combiner == mlgo_sum              ? mlgo_add_f32(x, y)
+                   : combiner == mlgo_product        ? mlgo_mul_f32(x, y)
+                   : combiner == mlgo_maximum        ? mlgo_max_f32(x, y)
+                   : combiner == mlgo_minimum        ? mlgo_min_f32(x, y)
+                   : combiner == mlgo_maximum_number ? mlgo_max_number_f32(x, y)
+                                                     : mlgo_min_number_f32(x, y));
+}
+
+mlgo_inline mlgo_vi mlgo_identity(int type, int combiner) {
+  const int is_float = type == mlgo_type_f32;
+  return mlgo_splat_i32(combiner == mlgo_sum       ? 0
+                        : combiner == mlgo_product ? (is_float ? 0x3f800000 : 1)
+                        : combiner == mlgo_maximum ? (is_float ? -0x800000 : INT32_MIN)
+                        : combiner == mlgo_minimum ? (is_float ? 0x7f800000 : INT32_MAX)
+                                                   : 0x7fc00000);
+}
+
+/* Sums of narrow integers are 32 bits wide. */
+mlgo_inline int mlgo_reduced_type(const mlgo_reduction *p) {
+  return p->type != mlgo_type_f32 && p->combiner <= mlgo_product ? (int)mlgo_type_i32 : p->type;
+}
+
+/* Combines `n` columns from `start` to the end of the axis, in order. */
+mlgo_inline mlgo_vi mlgo_reduce_rest(const mlgo_reduction *p, mlgo_vi sum, mlgo_index first,
+                                     mlgo_index start, mlgo_index n) {
+  for (mlgo_index i = start; i < p->length; i++)
+    sum = mlgo_combine(p->type, p->combiner, sum,
+                       mlgo_load(p->type, p->input, first + i * p->inner, n));
+  return sum;
+}
+
+/* A contiguous axis goes through 16 interleaved partial results, however wide a vector is. These
+   are combined as a tree of adjacent pairs, and the last length % 16 elements follow in order. */
+mlgo_inline mlgo_vi mlgo_reduce_run(const mlgo_reduction *p, mlgo_index first) {
+  enum { vectors = 16 / mlgo_lanes };
+  const mlgo_index whole = p->length / 16 * 16;
+  mlgo_vi sums[vectors];
+  mlgo_unroll
+  for (int v = 0; v < vectors; v++)
+    sums[v] = mlgo_identity(p->type, p->combiner);
+  if (whole) {
+    for (mlgo_index i = 0; i < whole; i += 16) {
+      mlgo_unroll
+      for (int v = 0; v < vectors; v++)
+        sums[v] =
+            mlgo_combine(p->type, p->combiner, sums[v],
+                         mlgo_load(p->type, p->input, first + i + v * mlgo_lanes, mlgo_lanes));
+    }
+    mlgo_unroll
+    for (int level = 0; level < 4; level++) {
+      mlgo_unroll
+      for (int v = 0; v < vectors; v += 2) {
+        if (v && v >= vectors >> level)
+          continue;
+        const mlgo_vf a = mlgo_from_bits(sums[v]), b = mlgo_from_bits(sums[(v + 1) % vectors]);
+        sums[v / 2] = mlgo_combine(p->type, p->combiner, mlgo_bits(mlgo_evens(a, b)),
+                                   mlgo_bits(mlgo_odds(a, b)));
+      }
+    }
+  }
+  return mlgo_reduce_rest(p, sums[0], first, whole, 1);
+}
+
+mlgo_inline void mlgo_reduce_columns(const mlgo_reduction *p, mlgo_index outer, mlgo_index column,
+                                     mlgo_index n) {
+  const mlgo_index first = outer * p->length * p->inner + column;
+  mlgo_store(mlgo_reduced_type(p), p->output, outer * p->inner + column, n,
+             p->inner == 1 ? mlgo_reduce_run(p, first)
+                           : mlgo_reduce_rest(p, mlgo_identity(p->type, p->combiner), first, 0, n));
+}
+
+mlgo_inline void mlgo_reduce(const mlgo_reduction *p) {
+  const mlgo_index whole = p->inner / mlgo_lanes * mlgo_lanes;
+  for (mlgo_index outer = 0; outer < p->outer; outer++) {
+    for (mlgo_index column = 0; column < whole; column += mlgo_lanes)
+      mlgo_reduce_columns(p, outer, column, mlgo_lanes);
+    if (whole < p->inner)
+      mlgo_reduce_columns(p, outer, whole, p->inner - whole);
+  }
+}

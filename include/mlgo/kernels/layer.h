@@ -1,0 +1,77 @@
+/* The arguments of the kernels that have both a tuned and a portable form, and the layouts that
+   the compiler and the kernels must agree on. */
+#pragma once
+
+#include "base.h"
+
+enum {
+  mlgo_sum,
+  mlgo_product,
+  mlgo_maximum,
+  mlgo_minimum,
+  mlgo_maximum_number, /* these two pass over NaN */
+  mlgo_minimum_number
+};
+
+/* The input is [outer][length][inner], and the middle axis goes. */
+typedef struct {
+  const void *input;
+  void *output;
+  int type, combiner;
+  mlgo_index outer, length, inner;
+} mlgo_reduction;
+
+enum { mlgo_keep_sums, mlgo_rescale_once, mlgo_rescale_twice, mlgo_rescale_narrow };
+
+/* A window that slides over [batch][in_h][in_w][in_c]: a convolution, a dense layer or a pool. */
+typedef struct {
+  const void *input, *weights, *bias, *residual, *scales, *rows;
+  void *output, *workspace;
+  int type, weight_type, out_type;
+  mlgo_index batch, in_h, in_w, in_c, out_h, out_w, out_c, out_stride;
+  mlgo_index kernel_h, kernel_w, stride_h, stride_w, dilation_h, dilation_w, pad_top, pad_left;
+  mlgo_index upsample_h, upsample_w; /* input pixels lie this far apart, with nothing between */
+  mlgo_index weight_batch_stride;    /* 0 when the batch shares its weights */
+  int depthwise;
+  int ways; /* a float sum is split into this many interleaved partial sums, 1 or 4 */
+  int32_t in_zero, out_zero;
+  int combiner; /* of a pool */
+  /* The rest is for the tuned kernels. */
+  int packed;      /* whether weights lie in panels, not as [taps][out_c] */
+  mlgo_index band; /* rows of output computed together */
+  mlgo_index fold; /* adjacent pixels that a depthwise kernel treats as one */
+  int has_rows, has_bias, has_residual, has_low, has_high, canonical;
+  float low, high;
+  int rescale, double_round, round_negatives;
+  int32_t low_int, high_int;
+} mlgo_layer;
+
+/* How many rows and columns of padded input the windows of some output rows cover. */
+mlgo_function mlgo_index mlgo_window_span_h(const mlgo_layer *p, mlgo_index rows) {
+  return (rows - 1) * p->stride_h + (p->kernel_h - 1) * p->dilation_h + 1;
+}
+
+mlgo_function mlgo_index mlgo_window_span_w(const mlgo_layer *p) {
+  return (p->out_w - 1) * p->stride_w + (p->kernel_w - 1) * p->dilation_w + 1;
+}
+
+mlgo_function int mlgo_is_padded(const mlgo_layer *p) {
+  return p->pad_top || p->pad_left || mlgo_window_span_h(p, p->out_h) > p->in_h ||
+         mlgo_window_span_w(p) > p->in_w;
+}
+
+enum { mlgo_most_depthwise_quads = 32 };
+
+/* Packed weights are panels of 64 words side by side, each [step][word]. A word is one float or
+   four bytes. The last panel takes what is left, up to 80 words, rounded up to 16. */
+mlgo_function mlgo_index mlgo_last_panel(mlgo_index words) {
+  return words <= 80 ? 0 : mlgo_round_up(words - 80, 64);
+}
+
+mlgo_function mlgo_index mlgo_panel_start(mlgo_index words, mlgo_index word) {
+  return mlgo_least(word / 64 * 64, mlgo_last_panel(words));
+}
+
+mlgo_function mlgo_index mlgo_panel_width(mlgo_index words, mlgo_index start) {
+  return start < mlgo_last_panel(words) ? 64 : mlgo_round_up(words, 16) - mlgo_last_panel(words);
+}

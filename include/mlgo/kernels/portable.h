@@ -1,0 +1,12 @@
+/* Every kernel in plain C: those of lanes.h, and those that have no other form. */
+#pragma once
+
+#include "isa/plain.h"
+
+#include "lanes.h"
+
+#include "portable/fourier.h"
+#include "portable/general.h"
+#include "portable/indexing.h"
+#include "portable/instance.h"
+#include "portable/resize.h"

@@ -1,0 +1,194 @@
+/* Elementwise operators that have no vector form: 64-bit integers, division and the sine. */
+#pragma once
+
+#include "../isa/plain.h"
+
+#include "../lanes/math.h"
+#include "../lanes/memory.h"
+
+mlgo_function int64_t mlgo_load_i64(const void *p, mlgo_index i, mlgo_index n) {
+  (void)n;
+  return ((const mlgo_i64 *)p)[i];
+}
+
+mlgo_function void mlgo_store_i64(void *p, mlgo_index i, mlgo_index n, int64_t v) {
+  (void)n;
+  ((mlgo_i64 *)p)[i] = v;
+}
+
+mlgo_function int64_t mlgo_lookup_i64(int32_t index, const void *table) {
+  return mlgo_load_i64(table, index, 1);
+}
+
+mlgo_function int64_t mlgo_add_i64(int64_t a, int64_t b) {
+  return (int64_t)((uint64_t)a + (uint64_t)b);
+}
+
+mlgo_function int64_t mlgo_sub_i64(int64_t a, int64_t b) {
+  return (int64_t)((uint64_t)a - (uint64_t)b);
+}
+
+mlgo_function int64_t mlgo_mul_i64(int64_t a, int64_t b) {
+  return (int64_t)((uint64_t)a * (uint64_t)b);
+}
+
+/* Dividing by zero gives zero, not a trap. */
+mlgo_function int64_t mlgo_div_i64(int64_t a, int64_t b) {
+  return b == 0 ? 0 : b == -1 ? mlgo_sub_i64(0, a) : a / b;
+}
+
+mlgo_function int32_t mlgo_div_i32(int32_t a, int32_t b) {
+  return b == 0 ? 0 : b == -1 ? mlgo_sub_i32(0, a) : a / b;
+}
+
+mlgo_function int64_t mlgo_and_i64(int64_t a, int64_t b) {
+  return a & b;
+}
+
+mlgo_function int64_t mlgo_or_i64(int64_t a, int64_t b) {
+  return a | b;
+}
+
+mlgo_function int64_t mlgo_xor_i64(int64_t a, int64_t b) {
+  return a ^ b;
+}
+
+mlgo_function int64_t mlgo_max_i64(int64_t a, int64_t b) {
+  return a > b ? a : b;
+}
+
+mlgo_function int64_t mlgo_min_i64(int64_t a, int64_t b) {
+  return a < b ? a : b;
+}
+
+mlgo_function int32_t mlgo_equal_i64(int64_t a, int64_t b) {
+  return mlgo_mask(a == b);
+}
+
+mlgo_function int32_t mlgo_greater_i64(int64_t a, int64_t b) {
+  return mlgo_mask(a > b);
+}
+
+mlgo_function int32_t mlgo_at_least_i64(int64_t a, int64_t b) {
+  return mlgo_mask(a >= b);
+}
+
+mlgo_function int64_t mlgo_select_i64(int32_t mask, int64_t a, int64_t b) {
+  return (mask & a) | (~mask & b);
+}
+
+mlgo_function int64_t mlgo_shift_left_i64(int64_t a, int64_t b) {
+  return (int64_t)((uint64_t)a << (b & 63));
+}
+
+mlgo_function int64_t mlgo_shift_right_i64(int64_t a, int64_t b) {
+  return a >> (b & 63);
+}
+
+mlgo_function int64_t mlgo_shift_right_logical_i64(int64_t a, int64_t b) {
+  return (int64_t)((uint64_t)a >> (b & 63));
+}
+
+mlgo_function int64_t mlgo_shift_right_round_i64(int64_t a, int64_t b) {
+  return mlgo_shift_right_i64(a, b) + (mlgo_shift_right_i64(mlgo_add_i64(a, a), b) & 1);
+}
+
+mlgo_function int64_t mlgo_abs_i64(int64_t a) {
+  return a < 0 ? mlgo_sub_i64(0, a) : a;
+}
+
+mlgo_function int64_t mlgo_clz_i64(int64_t a) {
+  return a >> 32 ? mlgo_clz_i32((int32_t)(a >> 32)) : 32 + mlgo_clz_i32((int32_t)a);
+}
+
+/* TOSA's apply_scale_16, for 48-bit values. */
+mlgo_function int64_t mlgo_scale_i64(int64_t value, int64_t multiplier, int64_t shift) {
+  return mlgo_shift_right_round_i64(mlgo_mul_i64(value, multiplier), shift);
+}
+
+mlgo_function int64_t mlgo_i64_from_i32(int32_t a) {
+  return a;
+}
+
+mlgo_function int32_t mlgo_wrap_i32(int64_t a) {
+  return (int32_t)a;
+}
+
+mlgo_function int32_t mlgo_saturate_i32(int64_t a) {
+  return (int32_t)mlgo_min_i64(mlgo_max_i64(a, INT32_MIN), INT32_MAX);
+}
+
+mlgo_function float mlgo_f32_from_i64(int64_t a) {
+  return mlgo_rounded((float)a);
+}
+
+/* Rounds and saturates. NaN becomes 0. */
+mlgo_function int64_t mlgo_i64_from_f32(float a) {
+  if (mlgo_abs_f32(a) < 9223372036854775808.0f)
+    return (int64_t)mlgo_round(a);
+  return a > 0 ? INT64_MAX : a < 0 ? INT64_MIN : 0;
+}
+
+/* How many of the sorted keys are below `x`. */
+mlgo_function int32_t mlgo_search_i64(int64_t x, const void *keys, int32_t count) {
+  int32_t rank = 0;
+  for (; count > 1; count -= count / 2)
+    rank += x > mlgo_load_i64(keys, rank + count / 2 - 1, 1) ? count / 2 : 0;
+  return rank + (x > mlgo_load_i64(keys, rank, 1));
+}
+
+/* The sine of `quadrant` right angles plus `r`, where |r| <= pi / 4. */
+mlgo_function float mlgo_sine_near(uint32_t quadrant, float r) {
+  const float z = mlgo_mul_f32(r, r);
+  float p;
+  if (quadrant & 1) {
+    p = mlgo_horner(mlgo_horner(2.43904506e-05f, z, -0.00138867635f), z, 0.0416666232f);
+    p = mlgo_horner(mlgo_horner(p, z, -0.5f), z, 1.0f);
+  } else {
+    p = mlgo_horner(mlgo_horner(2.71831163e-06f, z, -0.000198393347f), z, 0.00833332911f);
+    p = mlgo_add_f32(r, mlgo_mul_f32(r, mlgo_mul_f32(mlgo_horner(p, z, -0.166666672f), z)));
+  }
+  return quadrant & 2 ? -p : p;
+}
+
+/* The sine of a fraction of a full turn, in units of 2^-64. */
+mlgo_function float mlgo_sine_of_turn(uint64_t turn) {
+  const uint64_t quadrant = (turn + ((uint64_t)1 << 61)) >> 62;
+  const float rest = mlgo_f32_from_i64((int64_t)(turn - (quadrant << 62)));
+  return mlgo_sine_near((uint32_t)quadrant, mlgo_mul_f32(rest, 3.40612158e-19f));
+}
+
+/* The sine of |x| plus `quadrant` right angles. Multiplying by just those bits of 1 / (2 pi) that
+   fall near the binary point finds the fraction of a turn for any x. */
+mlgo_function float mlgo_sine_of_size(float x, uint32_t quadrant) {
+  static const uint32_t inverse_turn[8] = {0,          0x28be60db, 0x9391054a, 0x7f09d5f4,
+                                           0x7d4d3770, 0x36d8a566, 0x4f10e410, 0};
+  const int32_t bits = mlgo_bits(x) & INT32_MAX;
+  if (bits >= 0x7f800000)
+    return mlgo_with_bits(0x7fc00000);
+  if (bits <= 0x3f490fdb)
+    return mlgo_sine_near(quadrant, mlgo_from_bits(bits));
+  const int skipped = (bits >> 23) - 118;
+  const uint64_t mantissa = ((uint32_t)bits & 0x7fffff) | 0x800000;
+  uint64_t turn = (uint64_t)quadrant << 62;
+  for (int i = 0; i < 3; i++) {
+    const uint32_t *word = inverse_turn + skipped / 32 + i;
+    const uint64_t part =
+        mantissa * (uint32_t)(((uint64_t)word[0] << 32 | word[1]) >> (32 - skipped % 32));
+    turn += i == 0 ? part << 32 : i == 1 ? part : part >> 32;
+  }
+  return mlgo_sine_of_turn(turn);
+}
+
+mlgo_function float mlgo_sin_f32(float x) {
+  return mlgo_from_bits(mlgo_bits(mlgo_sine_of_size(x, 0)) ^ (mlgo_bits(x) & INT32_MIN));
+}
+
+mlgo_function float mlgo_cos_f32(float x) {
+  return mlgo_sine_of_size(x, 1);
+}
+
+/* An integer of any width. */
+mlgo_function int64_t mlgo_load_int(int type, const void *p, mlgo_index i) {
+  return type == mlgo_type_i64 ? mlgo_load_i64(p, i, 1) : mlgo_load(type, p, i, 1);
+}

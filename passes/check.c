@@ -1,0 +1,70 @@
+/* Needs only the functions that will be compiled. Changes nothing, and reports in one go each kind
+   of operator and each element type that the import has no lowering for. */
+#include "import/import.h"
+#include "passes.h"
+
+typedef struct {
+  const char *problem;
+  MlirOperation first;
+  int uses;
+} Finding;
+
+typedef struct {
+  Map by_problem;
+  LIST(Finding *) in_order;
+} Findings;
+
+static void note(Compilation *c, Findings *findings, MlirOperation op, const char *problem) {
+  Finding *finding = map_entry(c, &findings->by_problem, intern(c, problem), sizeof *finding);
+  if (!finding->uses++) {
+    finding->problem = problem;
+    finding->first = op;
+    PUSH(c, findings->in_order, finding);
+  }
+}
+
+static void check_type(Compilation *c, Findings *findings, MlirOperation op, MlirValue value) {
+  const MlirType type = mlirValueGetType(value);
+  if (!mlirTypeIsATensor(type))
+    note(c, findings, op, format(c, "type '%s' is not a tensor", print_type(c, type)));
+  else if (element_of_type(type) == UNKNOWN_ELEMENT)
+    note(c, findings, op,
+         format(c, "element type '%s' is not supported",
+                print_type(c, mlirShapedTypeGetElementType(type))));
+}
+
+static void check_op(Compilation *c, Findings *findings, MlirOperation op) {
+  if (is_op(op, "func.func")) {
+    const MlirBlock body = region_block(op, 0);
+    for (intptr_t i = 0; body.ptr && i < mlirBlockGetNumArguments(body); i++)
+      check_type(c, findings, op, mlirBlockGetArgument(body, i));
+  } else if (is_op(op, "tosa.custom")) {
+    note(
+        c, findings, op,
+        format(c,
+               "custom operator '%s' (tosa.custom) cannot be compiled; export the model without it",
+               get_string(op, "operator_name")));
+  } else if (!operator_of(op)) {
+    note(c, findings, op,
+         format(c, "operator '%s' cannot be compiled; %s", name_of(op),
+                starts_with(name_of(op), "tosa.") ? "it is not part of TOSA 1.0"
+                                                  : "convert it to TOSA operators first"));
+  } else if (!is_op(op, "tosa.const_shape")) {
+    for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++)
+      check_type(c, findings, op, mlirOperationGetResult(op, i));
+  }
+}
+
+bool check_operators(Compilation *c) {
+  Findings findings = {0};
+  const Operations ops = operations_under(c, c->module);
+  for (size_t i = 0; i < ops.count; i++)
+    check_op(c, &findings, ops.items[i]);
+  for (size_t i = 0; i < findings.in_order.count; i++) {
+    const Finding *finding = findings.in_order.items[i];
+    c->location = mlirOperationGetLocation(finding->first);
+    report(c, "%s%s", finding->problem,
+           finding->uses > 1 ? format(c, " (%d uses; this is the first)", finding->uses) : "");
+  }
+  return findings.in_order.count == 0;
+}

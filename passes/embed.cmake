@@ -1,0 +1,12 @@
+# Writes OUTPUT, a C file that holds the text of each of FILES under its name in NAMES.
+set(arrays "")
+set(table "")
+set(index 0)
+foreach(path name IN ZIP_LISTS FILES NAMES)
+  file(READ "${path}" bytes HEX)
+  string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
+  string(APPEND arrays "static const char text${index}[] = {${bytes}0};\n")
+  string(APPEND table "  \"${name}\", text${index},\n")
+  math(EXPR index "${index} + 1")
+endforeach()
+file(WRITE "${OUTPUT}" "${arrays}const char *const embedded_files[] = {\n${table}  0};\n")

@@ -1,0 +1,191 @@
+/* Needs planned steps. Leaves EmitC that mlir-to-cpp prints as the header: the declarations, the
+   plain C kernels, the constants, a section for each instruction set, and the public functions. */
+#include "emit/emit.h"
+
+#include "passes.h"
+
+#include <string.h>
+
+typedef struct {
+  Isa isa, newest; /* the section serves every instruction set from the one to the other */
+  MlirOperation kernels;
+  const char *schedule;
+} Section;
+
+typedef LIST(Section) Sections;
+
+static bool needs_isa(const Emitter *e, Isa isa) {
+  for (size_t i = 0; i < e->routines.count && !e->c->options.small; i++) {
+    const MlirOperation op = e->routines.items[i]->op;
+    const bool has_dot_products =
+        get_int(op, "packed") && same_text(get_string(op, "type"), "type_i8");
+    if (e->routines.items[i]->is_tuned && (isa != AVX512_VNNI || has_dot_products))
+      return true;
+  }
+  return isa == PLAIN;
+}
+
+static Sections choose_sections(Emitter *e) {
+  Sections sections = {0};
+  for (Isa isa = 0; isa < ISA_COUNT; isa++) {
+    if (needs_isa(e, isa))
+      PUSH(e->c, sections, (Section){.isa = isa});
+    sections.items[sections.count - 1].newest = isa;
+  }
+  return sections;
+}
+
+static void emit_routines(Emitter *e, bool tuned) {
+  for (size_t i = 0; i < e->routines.count; i++)
+    if (e->routines.items[i]->is_tuned == tuned)
+      emit_routine(e, e->routines.items[i]);
+}
+
+static void emit_section(Emitter *e, Section *section, bool is_optional) {
+  Compilation *c = e->c;
+  e->isa = section->isa;
+  if (is_optional)
+    verbatim(e,
+             format(c, "#if %s <= %s && %s >= %s\n", use(e, PLAIN, "oldest_isa"),
+                    isas[section->newest].macro, use(e, PLAIN, "newest_isa"), isas[e->isa].macro));
+  if (e->isa != PLAIN)
+    section->kernels = verbatim(e, "");
+  emit_routines(e, true);
+  section->schedule = emit_schedule(e);
+  if (is_optional)
+    verbatim(e, format(c, "#else\n#define %s(instance, scratch) ((void)0)\n#endif\n",
+                       section->schedule));
+}
+
+static Values begin_public_function(Emitter *e, const char *suffix, MlirType result_type,
+                                    size_t count) {
+  const MlirType types[] = {c_type(e, format(e->c, "%s_t *", e->name)), c_type(e, "const char *")};
+  const Values parameters = begin_function(
+      e, use(e, PLAIN, "api"), format(e->c, "%s_%s", e->name, suffix), result_type, count, types);
+  e->instance = count ? parameters.items[0] : NO_VALUE;
+  return parameters;
+}
+
+static void emit_init(Emitter *e, Operations originals) {
+  begin_public_function(e, "init", NO_TYPE, 1);
+  const MlirValue size = literal(e, index_type(e), format(e->c, "sizeof(%s_t)", e->name));
+  call_kernel(e, PLAIN, "clear", NO_TYPE, VALUES(e->instance, size));
+  for (size_t i = 0; i < originals.count; i++) {
+    const MlirOperation op = originals.items[i];
+    if (!is_op(op, "mlgo.initialize"))
+      continue;
+    const MlirValue to = address_of(e, (Pointer){.memory = operand(op, 1)});
+    const MlirValue from = address_of(e, (Pointer){.memory = operand(op, 0)});
+    call_kernel(e, PLAIN, "copy", NO_TYPE,
+                VALUES(to, from, index_literal(e, bytes_of(operand(op, 0)))));
+  }
+  end_function(e, NO_VALUES);
+}
+
+static void emit_run(Emitter *e, Sections sections) {
+  begin_public_function(e, "run", NO_TYPE, 1);
+  const MlirType bytes = c_type(e, "char *");
+  const MlirValue unaligned =
+      call_kernel(e, PLAIN, "member", bytes, VALUES(e->instance, literal(e, bytes, "scratch")));
+  const MlirValue scratch = call_kernel(e, PLAIN, "align", bytes,
+                                        VALUES(unaligned, index_literal(e, scratch_alignment(e))));
+  const Cursor end = cursor(e->c);
+  MlirOperation choice = {0};
+  if (sections.count > 1) {
+    /* The last section is the default, as it may serve more than its own instruction set. */
+    int64_t cases[ISA_COUNT];
+    for (size_t i = 0; i < sections.count; i++)
+      cases[i] = sections.items[i].isa + 1;
+    const MlirValue best =
+        call_kernel(e, PLAIN, "best_isa", mlirIntegerTypeGet(e->c->context, 32), NO_VALUES);
+    choice = build_switch(e, best, (int)sections.count - 1, cases);
+  }
+  for (size_t i = 0; i < sections.count; i++) {
+    if (choice.ptr)
+      enter_region(e, choice, (int)((i + 1) % sections.count));
+    call(e, sections.items[i].schedule, NO_TYPE, VALUES(e->instance, scratch));
+  }
+  move_to(e->c, end);
+  end_function(e, NO_VALUES);
+}
+
+static void emit_lookup(Emitter *e, const char *suffix, size_t first, size_t count) {
+  Values arguments = begin_public_function(e, suffix, c_type(e, "void *"), 2);
+  PUSH(e->c, arguments, index_literal(e, (int64_t)first));
+  PUSH(e->c, arguments, index_literal(e, (int64_t)(first + count)));
+  end_function(
+      e, VALUES(call(e, format(e->c, "%s_mlgo_find", e->name), c_type(e, "void *"), arguments)));
+}
+
+static void emit_describe(Emitter *e) {
+  const MlirType type = c_type(e, format(e->c, "const %s_mlgo_model *", e->name));
+  begin_public_function(e, "describe", type, 0);
+  end_function(e, VALUES(literal(e, type, format(e->c, "&%s_mlgo_descriptor", e->name))));
+}
+
+static uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
+  for (size_t i = 0; i < size; i++)
+    hash = (hash ^ ((const unsigned char *)data)[i]) * UINT64_C(0x100000001b3);
+  return hash;
+}
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+  return text ? hash_bytes(hash, text, strlen(text) + 1) : hash;
+}
+
+/* Two models of one name can share a file, in namespaces, so a guard depends on the contents. */
+static const char *guard_name(Emitter *e) {
+  const Operations ops = operations_under(e->c, e->c->module);
+  uint64_t hash = UINT64_C(0xcbf29ce484222325);
+  for (size_t i = 0; i < ops.count; i++)
+    hash = hash_text(hash_text(hash, get_string(ops.items[i], "value")),
+                     get_string(ops.items[i], "callee"));
+  return format(e->c, "MLGO_%s_%016" PRIX64, e->name, hash);
+}
+
+static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
+  Compilation *c = e->c;
+  Text undefinitions = {0};
+  append(c, &undefinitions, "%s", macro_undefinitions(e));
+  for (size_t i = 0; i < sections.count; i++) {
+    const Section *section = &sections.items[i];
+    set_string(section->kernels, "value", used_text(e, section->isa));
+    if (sections.count > 1)
+      append(c, &undefinitions, "#undef %s\n", section->schedule);
+  }
+  verbatim(e, text_of(&undefinitions));
+  const char *guard = c->options.no_guard ? NULL : guard_name(e);
+  set_string(top, "value",
+             guard ? format(c, "%s#ifndef %s\n#define %s\n", banner(e), guard, guard) : banner(e));
+  if (guard)
+    verbatim(e, "#endif");
+}
+
+bool emit_c(Compilation *c) {
+  Emitter e = {.c = c, .name = model_name(c)};
+  const Operations originals = operations_in(c, c->block);
+  load_library(&e);
+  collect_ports(&e);
+  collect_steps(&e);
+  const Sections sections = choose_sections(&e);
+
+  const MlirOperation top = verbatim(&e, "");
+  verbatim(&e, declarations(&e));
+  sections.items[0].kernels = verbatim(&e, "");
+  emit_constants(&e);
+  emit_routines(&e, false);
+  for (size_t i = 0; i < sections.count; i++)
+    emit_section(&e, &sections.items[i], sections.count > 1);
+
+  verbatim(&e, descriptor(&e));
+  emit_init(&e, originals);
+  emit_run(&e, sections);
+  emit_lookup(&e, "input", 0, e.inputs.count);
+  emit_lookup(&e, "output", e.inputs.count, e.outputs.count);
+  emit_describe(&e);
+  verbatim(&e, cpp_class(&e));
+
+  finish_text(&e, top, sections);
+  erase_all(originals);
+  return true;
+}

@@ -1,0 +1,118 @@
+/* What the parts of mlgo-emit share. */
+#ifndef MLGO_EMIT_EMIT_H
+#define MLGO_EMIT_EMIT_H
+
+#include "support/graph.h"
+
+/* In the order of the MLGO_ISA_ macros. */
+typedef enum { PLAIN, NEON, SSE2, AVX2, AVX512, AVX512_VNNI, ISA_COUNT } Isa;
+
+typedef struct {
+  const char *name, *macro;
+  int lanes;
+} IsaInfo;
+
+extern const IsaInfo isas[ISA_COUNT];
+
+/* A place in a buffer or a constant. */
+typedef struct {
+  MlirValue memory;
+  int64_t offset; /* in elements */
+  bool is_written;
+} Pointer;
+
+/* One function of the header. Steps that differ only in their pointers share it. */
+typedef struct {
+  MlirOperation op; /* the first step that needs it */
+  const char *name;
+  bool is_tuned; /* has a form for each instruction set */
+} Routine;
+
+typedef struct {
+  Routine *routine;
+  LIST(Pointer) pointers;
+} Step;
+
+/* An input, an output or a variable: a member of the instance. */
+typedef struct {
+  MlirOperation buffer;
+  const char *member;
+} Port;
+typedef LIST(Port) Ports;
+
+typedef struct {
+  Compilation *c;
+  const char *name;
+  struct Library *library;
+  Isa isa; /* of the code being emitted */
+  Ports inputs, outputs, variables;
+  Map places; /* by buffer, its member; by constant's data, its name */
+  Map steps;  /* by operation */
+  LIST(Routine *) routines;
+  Operations constants;
+  int64_t constant_bytes;
+  /* The parameters of the function being emitted. */
+  MlirValue instance, scratch;
+} Emitter;
+
+/* library.c: the kernels' text, copied piece by piece. */
+void load_library(Emitter *e);
+/* The header's name for the kernels' mlgo_`name`, which it will then include. */
+const char *use(Emitter *e, Isa isa, const char *name);
+bool is_tuned_kernel(Emitter *e, const char *name);
+/* Everything that was used of one instruction set. */
+const char *used_text(Emitter *e, Isa isa);
+const char *macro_undefinitions(Emitter *e);
+const char *embedded_file(Compilation *c, const char *path);
+
+/* emitc.c: building EmitC. */
+MlirType c_type(Emitter *e, const char *spelling);
+MlirType index_type(Emitter *e);
+MlirValue literal(Emitter *e, MlirType type, const char *text);
+MlirValue index_literal(Emitter *e, int64_t value);
+MlirValue index_arithmetic(Emitter *e, const char *op, MlirValue a, MlirValue b);
+const char *spell_scalar(Emitter *e, Element element, Scalar value);
+MlirValue call(Emitter *e, const char *callee, MlirType type, Values arguments);
+MlirValue call_kernel(Emitter *e, Isa isa, const char *name, MlirType type, Values arguments);
+MlirOperation verbatim(Emitter *e, const char *text);
+/* These two leave the cursor inside, and return the parameters or the counter. */
+Values begin_function(Emitter *e, const char *specifiers, const char *name, MlirType result_type,
+                      size_t count, const MlirType *parameters);
+MlirValue begin_for(Emitter *e, MlirValue end, int64_t step);
+/* Ends the function, and goes back to the end of the module. */
+void end_function(Emitter *e, Values results);
+/* Region 0 is the default, and the cases follow. */
+MlirOperation build_switch(Emitter *e, MlirValue value, int count, const int64_t *cases);
+/* Gives a region its terminator, and moves before that. */
+void enter_region(Emitter *e, MlirOperation op, int index);
+
+/* steps.c */
+void collect_steps(Emitter *e);
+void emit_routine(Emitter *e, const Routine *routine);
+/* The function that runs every step with the current instruction set. */
+const char *emit_schedule(Emitter *e);
+MlirValue address_of(Emitter *e, Pointer pointer);
+
+/* loops.c */
+bool loop_is_tuned(MlirOperation loop);
+/* `pointers` are the row list, if any, and then one for each load, store and table. */
+void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers);
+
+/* constants.c */
+void name_constant(Emitter *e, MlirOperation op);
+void emit_constants(Emitter *e);
+
+/* interface.c */
+void collect_ports(Emitter *e);
+int scratch_alignment(const Emitter *e);
+const char *banner(Emitter *e);
+const char *declarations(Emitter *e);
+const char *descriptor(Emitter *e);
+const char *cpp_class(Emitter *e);
+
+/* names.c */
+const char *model_name(Compilation *c);
+const char *safe_identifier(Compilation *c, const char *name);
+const char *quoted(Compilation *c, const char *text);
+
+#endif

@@ -1,0 +1,198 @@
+/* Emits an `mlgo.loop`: whole vectors along its innermost dimension, then one partial vector. */
+#include "emit/emit.h"
+
+enum { SHORTEST_VECTOR = 4, SHORTEST_COPY = 16 };
+
+typedef struct {
+  Emitter *e;
+  MlirBlock body;
+  const MlirValue *pointers;
+  Access nest;
+  Isa isa; /* of the elementwise calls: plain, unless the loop is vectorised */
+  MlirValue counters[MAX_ACCESS_RANK];
+  int64_t lanes; /* that the current copy of the body fills */
+  Map values, indices;
+} Nest;
+
+static bool has_pointer(MlirOperation op) {
+  return is_op(op, "mlgo.load") || is_op(op, "mlgo.store") || is_op(op, "mlgo.table");
+}
+
+static int64_t inner_stride(MlirOperation op) {
+  const Access access = get_access(op);
+  return access.rank ? access.strides[access.rank - 1] : 0;
+}
+
+/* With a row list, the outermost dimension is not contiguous. */
+static int64_t inner_size(MlirOperation loop) {
+  const Access nest = get_access(loop);
+  return nest.rank > operand_count(loop) ? nest.shape[nest.rank - 1] : 1;
+}
+
+static bool is_copy(MlirOperation loop) {
+  const MlirOperation load = mlirBlockGetFirstOperation(region_block(loop, 0));
+  const MlirOperation store = mlirOperationGetNextInBlock(load);
+  return is_op(load, "mlgo.load") && is_op(store, "mlgo.store") &&
+         !mlirOperationGetNextInBlock(store).ptr && inner_stride(load) == 1 &&
+         inner_stride(store) == 1 && element_of(result(load)) != I1 &&
+         inner_size(loop) >= SHORTEST_COPY;
+}
+
+static bool vectorizes(MlirOperation loop) {
+  FOR_EACH_OP (op, region_block(loop, 0)) {
+    const bool is_store = is_op(op, "mlgo.store");
+    if (element_of(is_store ? operand(op, 1) : result(op)) == I64 ||
+        (function_of(op) && function_of(op)->form != IN_LANES) ||
+        (is_store && inner_stride(op) != 1) ||
+        (is_op(op, "mlgo.load") && inner_stride(op) != 1 && inner_stride(op) != 0))
+      return false;
+  }
+  return inner_size(loop) >= SHORTEST_VECTOR;
+}
+
+bool loop_is_tuned(MlirOperation loop) {
+  FOR_EACH_OP (op, region_block(loop, 0))
+    if (function_of(op) && function_of(op)->form == SCALAR_TUNED)
+      return true;
+  return is_copy(loop) || vectorizes(loop);
+}
+
+static MlirType lane_type(const Nest *n, Isa isa, Element element) {
+  if (isa == PLAIN)
+    return c_type(n->e, element == F32 ? "float" : element == I64 ? "int64_t" : "int32_t");
+  return c_type(n->e, use(n->e, isa, element == F32 ? "vf" : "vi"));
+}
+
+static MlirValue splat(const Nest *n, Element element, MlirValue scalar) {
+  return n->isa == PLAIN ? scalar
+                         : call_kernel(n->e, n->isa, element == F32 ? "splat_f32" : "splat_i32",
+                                       lane_type(n, n->isa, element), VALUES(scalar));
+}
+
+/* A counter is null where it is known to be zero. */
+static MlirValue element_index(Nest *n, MlirOperation op) {
+  Emitter *e = n->e;
+  const void *strides = get_attribute(op, "strides").ptr;
+  MlirValue index = {map_get(&n->indices, strides)};
+  if (index.ptr)
+    return index;
+  const Access access = get_access(op);
+  for (int d = 0; d < access.rank; d++) {
+    MlirValue term = n->counters[d];
+    if (!term.ptr || !access.strides[d])
+      continue;
+    if (access.strides[d] != 1)
+      term = index_arithmetic(e, "emitc.mul", term, index_literal(e, access.strides[d]));
+    index = index.ptr ? index_arithmetic(e, "emitc.add", index, term) : term;
+  }
+  index = index.ptr ? index : index_literal(e, 0);
+  map_put(e->c, &n->indices, strides, (void *)index.ptr);
+  return index;
+}
+
+static MlirValue emitted(const Nest *n, MlirValue value) {
+  return (MlirValue){map_get(&n->values, value.ptr)};
+}
+
+static MlirValue emit_load(Nest *n, MlirOperation op, MlirValue pointer) {
+  Emitter *e = n->e;
+  const Element element = element_of(result(op));
+  const bool repeats = inner_stride(op) == 0;
+  const Isa isa = repeats ? PLAIN : n->isa;
+  const MlirValue index = element_index(n, op);
+  const MlirValue loaded = call_kernel(
+      e, isa, format(e->c, "load_%s", elements[element].name), lane_type(n, isa, element),
+      VALUES(pointer, index, index_literal(e, repeats ? 1 : n->lanes)));
+  return repeats ? splat(n, element, loaded) : loaded;
+}
+
+static void emit_store(Nest *n, MlirOperation op, MlirValue pointer) {
+  Emitter *e = n->e;
+  const MlirValue index = element_index(n, op);
+  call_kernel(e, n->isa, format(e->c, "store_%s", elements[element_of(operand(op, 1))].name),
+              NO_TYPE,
+              VALUES(pointer, index, index_literal(e, n->lanes), emitted(n, operand(op, 0))));
+}
+
+static MlirValue emit_value(Nest *n, MlirOperation op, MlirValue pointer) {
+  Emitter *e = n->e;
+  const Element element = element_of(result(op));
+  Scalar constant;
+  if (is_op(op, "mlgo.table"))
+    return pointer;
+  if (is_op(op, "mlgo.load"))
+    return emit_load(n, op, pointer);
+  if (get_splat(result(op), &constant))
+    return splat(n, element,
+                 literal(e, lane_type(n, PLAIN, element), spell_scalar(e, element, constant)));
+  const Function *function = function_of(op);
+  Values arguments = {0};
+  for (int i = 0; i < operand_count(op); i++)
+    PUSH(e->c, arguments, emitted(n, operand(op, i)));
+  return call_kernel(e, function->form == SCALAR_TUNED ? e->isa : n->isa, function->name,
+                     lane_type(n, n->isa, element), arguments);
+}
+
+static void emit_body(Nest *n, int64_t lanes) {
+  const MlirValue *pointer = n->pointers;
+  n->lanes = lanes;
+  n->indices = (Map){0};
+  FOR_EACH_OP (op, n->body) {
+    const MlirValue own = has_pointer(op) ? *pointer++ : NO_VALUE;
+    if (is_op(op, "mlgo.store"))
+      emit_store(n, op, own);
+    else
+      map_put(n->e->c, &n->values, result(op).ptr, (void *)emit_value(n, op, own).ptr);
+  }
+}
+
+static void emit_vectors(Nest *n, int d) {
+  Emitter *e = n->e;
+  const Cursor after = cursor(e->c);
+  const int64_t lanes = isas[n->isa].lanes, size = n->nest.shape[d], whole = size / lanes * lanes;
+  if (whole > lanes)
+    n->counters[d] = begin_for(e, index_literal(e, whole), lanes);
+  if (whole)
+    emit_body(n, lanes);
+  move_to(e->c, after);
+  if (whole < size) {
+    n->counters[d] = index_literal(e, whole);
+    emit_body(n, size - whole);
+  }
+}
+
+static void emit_copy(Nest *n, int d) {
+  Emitter *e = n->e;
+  const MlirOperation load = mlirBlockGetFirstOperation(n->body);
+  const char *type = format(e->c, "type_%s", elements[element_of(result(load))].name);
+  const MlirValue from = element_index(n, load);
+  const MlirValue to = element_index(n, mlirOperationGetNextInBlock(load));
+  call_kernel(e, e->isa, "copy_elements", NO_TYPE,
+              VALUES(literal(e, c_type(e, "int"), use(e, PLAIN, type)), n->pointers[1], to,
+                     n->pointers[0], from, index_literal(e, n->nest.shape[d])));
+}
+
+void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers) {
+  const Cursor after = cursor(e->c);
+  const int listed = operand_count(loop);
+  const bool copies = is_copy(loop), in_lanes = copies || vectorizes(loop);
+  Nest n = {.e = e,
+            .body = region_block(loop, 0),
+            .pointers = pointers + listed,
+            .nest = get_access(loop),
+            .isa = in_lanes ? e->isa : PLAIN};
+  if (listed) {
+    const MlirValue i =
+        begin_for(e, call_kernel(e, PLAIN, "listed_count", index_type(e), VALUES(pointers[0])), 1);
+    n.counters[0] = call_kernel(e, PLAIN, "listed_row", index_type(e), VALUES(pointers[0], i));
+  }
+  for (int d = listed; d < n.nest.rank - in_lanes; d++)
+    n.counters[d] = begin_for(e, index_literal(e, n.nest.shape[d]), 1);
+  if (copies)
+    emit_copy(&n, n.nest.rank - 1);
+  else if (in_lanes)
+    emit_vectors(&n, n.nest.rank - 1);
+  else
+    emit_body(&n, 1);
+  move_to(e->c, after);
+}

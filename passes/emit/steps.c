@@ -1,0 +1,259 @@
+/* Each step is a call of a routine, which has its shapes built in and takes only pointers. */
+#include "emit/emit.h"
+#include "glue/glue.h"
+
+/* A routine with more pointers than this finds them itself, and so cannot be shared. */
+enum { MOST_POINTER_PARAMETERS = 8 };
+
+static bool finds_own_pointers(const Step *step) {
+  return step->pointers.count > MOST_POINTER_PARAMETERS;
+}
+
+static Step *step_of(Emitter *e, MlirOperation op) {
+  return map_entry(e->c, &e->steps, op.ptr, sizeof(Step));
+}
+
+static void add_pointer(Emitter *e, Step *step, Pointer pointer) {
+  if (is_op(producer(pointer.memory), "mlgo.const"))
+    name_constant(e, producer(pointer.memory));
+  PUSH(e->c, step->pointers, pointer);
+}
+
+static Pointer operand_pointer(MlirOperation op, int index) {
+  const bool has_offsets = get_attribute(op, "mlgo.offsets").ptr != NULL;
+  return (Pointer){operand(op, index), has_offsets ? get_element(op, "mlgo.offsets", index) : 0,
+                   false};
+}
+
+static const char *attribute_name(MlirNamedAttribute named) {
+  return mlirIdentifierStr(named.name).data;
+}
+
+/* MLIR interns names, types and attributes, so their addresses identify them. */
+static void describe_op(Compilation *c, Text *key, MlirOperation op) {
+  append(c, key, ";%s", name_of(op));
+  if (mlirOperationGetNumResults(op))
+    append(c, key, ":%d", (int)element_of(result(op)));
+  for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
+    const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
+    const char *name = attribute_name(named);
+    if (!same_text(name, "offset") && !same_text(name, "mlgo.offsets"))
+      append(c, key, " %s=%p", name, named.attribute.ptr);
+  }
+}
+
+static void collect_loop(Emitter *e, Step *step, MlirOperation loop, Text *key) {
+  Map numbers = {0};
+  FOR_EACH_OP (op, region_block(loop, 0)) {
+    const bool is_store = is_op(op, "mlgo.store");
+    describe_op(e->c, key, op);
+    for (int i = 0; i < operand_count(op); i++) {
+      const size_t *number = map_get(&numbers, operand(op, i).ptr);
+      if (number)
+        append(e->c, key, " %%%zu", *number);
+      else
+        add_pointer(e, step, (Pointer){operand(op, i), get_int(op, "offset"), is_store});
+    }
+    if (!is_store)
+      *(size_t *)map_entry(e->c, &numbers, result(op).ptr, sizeof(size_t)) = key->count;
+  }
+}
+
+static void collect_step(Emitter *e, Map *routines, MlirOperation op) {
+  Compilation *c = e->c;
+  Step *step = step_of(e, op);
+  Text key = {0};
+  describe_op(c, &key, op);
+  append(c, &key, "/%d", operand_count(op));
+  for (int i = 0; i < operand_count(op); i++) {
+    Pointer pointer = operand_pointer(op, i);
+    pointer.is_written = is_kernel(op) && (same_text(operand_name(op, i), "output") ||
+                                           same_text(operand_name(op, i), "workspace"));
+    add_pointer(e, step, pointer);
+  }
+  if (is_op(op, "mlgo.loop"))
+    collect_loop(e, step, op, &key);
+  else if (!is_kernel(op))
+    return;
+
+  const char *kind = name_of(op) + sizeof "mlgo";
+  step->routine = map_entry(c, routines, finds_own_pointers(step) ? op.ptr : intern(c, key.items),
+                            sizeof(Routine));
+  if (!step->routine->op.ptr) {
+    *step->routine = (Routine){op, format(c, "step%zu_%s", e->routines.count + 1, kind),
+                               is_kernel(op) ? is_tuned_kernel(e, kind) : loop_is_tuned(op)};
+    PUSH(c, e->routines, step->routine);
+  }
+}
+
+void collect_steps(Emitter *e) {
+  const Operations ops = operations_under(e->c, e->c->module);
+  Map routines = {0};
+  for (size_t i = 0; i < ops.count; i++) {
+    const MlirOperation op = ops.items[i];
+    if (is_op(mlirOperationGetParentOperation(op), "mlgo.loop") || is_op(op, "mlgo.const") ||
+        is_op(op, "mlgo.buffer"))
+      continue;
+    if (mlirOperationGetNumResults(op) || !starts_with(name_of(op), "mlgo."))
+      fail(e->c, "'%s' is not a step; run the passes up to mlgo-plan first", name_of(op));
+    collect_step(e, &routines, op);
+  }
+}
+
+MlirValue address_of(Emitter *e, Pointer pointer) {
+  const MlirOperation op = producer(pointer.memory);
+  int64_t bytes = pointer.offset * elements[element_of(pointer.memory)].bytes;
+  MlirValue base = e->scratch;
+  if (is_buffer_in(op, "scratch")) {
+    bytes += get_int(op, "offset");
+  } else if (is_op(op, "mlgo.const")) {
+    const char *name = map_get(&e->places, get_attribute(op, "value").ptr);
+    base = literal(e, c_type(e, "const char *"),
+                   bytes ? format(e->c, "(const char *)%s", name) : name);
+  } else {
+    const MlirValue member = literal(e, c_type(e, "int"), map_get(&e->places, op.ptr));
+    base = call_kernel(e, PLAIN, "member", c_type(e, "char *"), VALUES(e->instance, member));
+  }
+  return bytes ? index_arithmetic(e, "emitc.add", base, index_literal(e, bytes)) : base;
+}
+
+static Values addresses_of(Emitter *e, const Step *step) {
+  Values values = {0};
+  for (size_t i = 0; i < step->pointers.count; i++)
+    PUSH(e->c, values, address_of(e, step->pointers.items[i]));
+  return values;
+}
+
+static void assign_field(Emitter *e, MlirValue variable, const char *name, MlirValue value) {
+  const MlirOperation member =
+      build(e->c, "emitc.member", VALUES(variable), emitc_lvalue_type(mlirValueGetType(value)));
+  set_string(member, "member", name);
+  build(e->c, "emitc.assign", VALUES(result(member), value), NO_TYPE);
+}
+
+static const char *spell_field(Emitter *e, MlirAttribute value) {
+  Scalar scalar = {0};
+  if (string_value(value))
+    return use(e, PLAIN, string_value(value));
+  if (mlirAttributeIsAFloat(value))
+    scalar.f = (float)mlirFloatAttrGetValueDouble(value);
+  else
+    scalar.i = mlirIntegerAttrGetValueSInt(value);
+  return spell_scalar(e, mlirAttributeIsAFloat(value) ? F32 : I64, scalar);
+}
+
+static void emit_kernel_call(Emitter *e, MlirOperation op, Values pointers) {
+  Compilation *c = e->c;
+  const MlirType type = c_type(e, use(e, PLAIN, get_string(op, "mlgo.arguments")));
+  const MlirOperation variable = build(c, "emitc.variable", NO_VALUES, emitc_lvalue_type(type));
+  set_attribute(variable, "value",
+                emitc_opaque_attribute(c->context, ref(use(e, PLAIN, "zeroed"))));
+  for (size_t i = 0; i < pointers.count; i++)
+    assign_field(e, result(variable), operand_name(op, (int)i), pointers.items[i]);
+  for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
+    const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
+    if (!starts_with(attribute_name(named), "mlgo."))
+      assign_field(e, result(variable), attribute_name(named),
+                   literal(e, c_type(e, "int"), spell_field(e, named.attribute)));
+  }
+  const MlirOperation address =
+      build(c, "emitc.address_of", VALUES(result(variable)), emitc_pointer_type(type));
+  call_kernel(e, e->isa, name_of(op) + sizeof "mlgo", NO_TYPE, VALUES(result(address)));
+}
+
+static const char *function_name(Emitter *e, Isa isa, const char *name) {
+  return format(e->c, "%s_mlgo_%s_%s", e->name, isas[isa].name, name);
+}
+
+static void begin_function_of_instance(Emitter *e, const char *specifiers, const char *name) {
+  const MlirType types[] = {c_type(e, format(e->c, "%s_t *", e->name)), c_type(e, "char *")};
+  const Values parameters = begin_function(e, specifiers, name, NO_TYPE, COUNT_OF(types), types);
+  e->instance = parameters.items[0];
+  e->scratch = parameters.items[1];
+  call(e, "(void)", NO_TYPE, VALUES(e->instance));
+  call(e, "(void)", NO_TYPE, VALUES(e->scratch));
+}
+
+void emit_routine(Emitter *e, const Routine *routine) {
+  const Step *step = step_of(e, routine->op);
+  const char *specifiers = use(e, e->isa, e->isa == PLAIN ? "step" : "tuned_step");
+  const char *name = function_name(e, e->isa, routine->name);
+  Values pointers;
+  e->c->location = mlirOperationGetLocation(routine->op);
+  if (finds_own_pointers(step)) {
+    begin_function_of_instance(e, specifiers, name);
+    pointers = addresses_of(e, step);
+  } else {
+    MlirType types[MOST_POINTER_PARAMETERS];
+    for (size_t i = 0; i < step->pointers.count; i++)
+      types[i] = c_type(e, step->pointers.items[i].is_written ? "void *" : "const void *");
+    pointers = begin_function(e, specifiers, name, NO_TYPE, step->pointers.count, types);
+  }
+  if (is_kernel(routine->op))
+    emit_kernel_call(e, routine->op, pointers);
+  else
+    emit_loop(e, routine->op, pointers.items);
+  end_function(e, NO_VALUES);
+}
+
+static MlirValue build_test(Emitter *e, MlirValue flag) {
+  Compilation *c = e->c;
+  const Cursor place = cursor(c);
+  const MlirType boolean = mlirIntegerTypeGet(c->context, 1);
+  const MlirOperation test = build_with_regions(c, "emitc.expression", VALUES(flag), boolean, 1);
+  move_to_end(c, region_block(test, 0));
+  const MlirValue address = mlirBlockAddArgument(c->block, mlirValueGetType(flag), c->location);
+  build(c, "emitc.yield", VALUES(call_kernel(e, PLAIN, "is_set", boolean, VALUES(address))),
+        NO_TYPE);
+  move_to(c, place);
+  return result(test);
+}
+
+static void emit_steps(Emitter *e, MlirBlock block);
+
+static void emit_if(Emitter *e, MlirOperation op) {
+  /* Not emitc.if: its condition may be declared `bool`, for which C99 needs a header. */
+  const MlirValue condition = call_kernel(e, PLAIN, "is_set", mlirIntegerTypeGet(e->c->context, 32),
+                                          VALUES(address_of(e, operand_pointer(op, 0))));
+  const MlirOperation branch = build_switch(e, condition, 1, (int64_t[]){1});
+  for (int side = 0; side < 2; side++) {
+    enter_region(e, branch, 1 - side);
+    if (side < region_count(op))
+      emit_steps(e, region_block(op, side));
+  }
+}
+
+static void emit_repeat(Emitter *e, MlirOperation op) {
+  Compilation *c = e->c;
+  const MlirValue flag = address_of(e, operand_pointer(op, 0));
+  const MlirOperation loop = build_with_regions(c, "emitc.do", NO_VALUES, NO_TYPE, 2);
+  move_to_end(c, region_block(loop, 0));
+  emit_steps(e, region_block(op, 0));
+
+  move_to_end(c, region_block(loop, 1));
+  build(c, "emitc.yield", VALUES(build_test(e, flag)), NO_TYPE);
+}
+
+static void emit_steps(Emitter *e, MlirBlock block) {
+  const Cursor place = cursor(e->c);
+  FOR_EACH_OP (op, block) {
+    const Step *step = map_get(&e->steps, op.ptr);
+    if (is_op(op, "mlgo.if"))
+      emit_if(e, op);
+    else if (is_op(op, "mlgo.repeat"))
+      emit_repeat(e, op);
+    else if (step && step->routine)
+      call(e, function_name(e, step->routine->is_tuned ? e->isa : PLAIN, step->routine->name),
+           NO_TYPE,
+           finds_own_pointers(step) ? VALUES(e->instance, e->scratch) : addresses_of(e, step));
+    move_to(e->c, place);
+  }
+}
+
+const char *emit_schedule(Emitter *e) {
+  const char *name = function_name(e, e->isa, "run");
+  begin_function_of_instance(e, use(e, PLAIN, "api"), name);
+  emit_steps(e, region_block(e->c->module, 0));
+  end_function(e, NO_VALUES);
+  return name;
+}

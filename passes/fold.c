@@ -1,0 +1,183 @@
+/* Needs imported IR. Computes what depends only on constants, with the run-time arithmetic; merges
+   views of views; and drops operations that change nothing. No constant is made much larger. */
+#include "passes.h"
+#include "support/graph.h"
+
+#include <string.h>
+
+/* A constant, seen through any view of it. */
+typedef struct {
+  Constant constant;
+  Access access;
+} Known;
+
+static bool is_known(MlirValue value, Known *known) {
+  return get_constant(view_source(value, &known->access), &known->constant);
+}
+
+static int64_t stored_count(const Known *known) {
+  return known->constant.is_splat ? 1 : known->constant.count;
+}
+
+/* Writes the elements in order, `width` at a time, with the rows `stride` apart. */
+static void copy_known(const Known *known, char *to, int64_t width, int64_t stride) {
+  const Access *access = &known->access;
+  const Element element = known->constant.element;
+  const int64_t run = access->rank ? access->shape[access->rank - 1] : 1;
+  const int64_t step = access->rank ? access->strides[access->rank - 1] : 0;
+  const int64_t count = access_count(access);
+  for (int64_t done = 0, row = 0, column = 0; done < count; done += run)
+    for (int64_t i = 0, from = access_at(access, done); i < run; i++, from += step) {
+      store_scalar(element, to, row + column, constant_at(&known->constant, from));
+      if (++column == width) {
+        column = 0;
+        row += stride;
+      }
+    }
+}
+
+static Constant gathered(Compilation *c, const Known *known) {
+  const int64_t count = access_count(&known->access);
+  Constant constant = known->constant;
+  if (!constant.is_splat && !(is_contiguous(&known->access) && count == constant.count)) {
+    char *data = allocate(c, (size_t)(count * elements[constant.element].bytes));
+    copy_known(known, data, count, 0);
+    constant.data = data;
+  }
+  constant.count = count;
+  return constant;
+}
+
+static MlirValue fold_view(Compilation *c, MlirOperation op) {
+  Known known;
+  const Access own = get_access(op);
+  if (is_known(result(op), &known)) {
+    if (is_uniform(&own) || known.constant.is_splat)
+      return build_splat(c, known.constant.element, access_count(&own),
+                         constant_at(&known.constant, own.offset));
+    if (access_count(&own) <= known.constant.count)
+      return build_constant(c, known.constant.element, access_count(&own),
+                            gathered(c, &known).data);
+  }
+  Access inner, composed;
+  const MlirValue source = view_source(operand(op, 0), &inner);
+  if (source.ptr != operand(op, 0).ptr && compose_access(&inner, &own, &composed))
+    return build_view(c, source, &composed);
+  return NO_VALUE;
+}
+
+static MlirValue fold_concat(Compilation *c, MlirOperation op) {
+  const int64_t count = count_of(result(op)), outer = get_int(op, "outer");
+  const Element element = element_of(result(op));
+  int64_t given = 0;
+  Known known;
+  for (int i = 0; i < operand_count(op); i++) {
+    if (!is_known(operand(op, i), &known))
+      return NO_VALUE;
+    given += stored_count(&known);
+  }
+  if (count > 4 * given + 4096)
+    return NO_VALUE;
+  char *data = allocate(c, (size_t)bytes_of(result(op)));
+  for (int64_t i = 0, column = 0; i < operand_count(op); i++) {
+    const MlirValue part = operand(op, (int)i);
+    is_known(part, &known);
+    copy_known(&known, data + column * elements[element].bytes, count_of(part) / outer,
+               count / outer);
+    column += count_of(part) / outer;
+  }
+  return build_constant(c, element, count, data);
+}
+
+static MlirValue evaluate(Compilation *c, MlirOperation op, const Function *function) {
+  const bool is_lookup = starts_with(function->name, "lookup");
+  const int64_t count = count_of(result(op));
+  Known known[MAX_ARITY];
+  int64_t largest = 0;
+  for (int i = 0; i < arity(function); i++) {
+    if (!is_known(operand(op, i), &known[i]))
+      return NO_VALUE;
+    if (!is_table_operand(function, i) && stored_count(&known[i]) > largest)
+      largest = stored_count(&known[i]);
+  }
+  if ((largest > 1 && count > largest) || (!function->evaluate && !is_lookup))
+    return NO_VALUE;
+
+  Constant inputs[MAX_ARITY] = {0};
+  for (int i = 0; i < arity(function); i++)
+    inputs[i] = gathered(c, &known[i]);
+  const Element element = element_of(result(op));
+  const int64_t distinct = largest > 1 ? count : 1;
+  char *data = allocate(c, (size_t)(distinct * elements[element].bytes));
+  for (int64_t at = 0; at < distinct; at++) {
+    Scalar x[MAX_ARITY] = {0};
+    for (int i = 0; i < (is_lookup ? 1 : arity(function)); i++)
+      x[i] = constant_at(&inputs[i], at);
+    store_scalar(element, data, at,
+                 is_lookup ? constant_at(&inputs[1], x[0].i) : function->evaluate(x));
+  }
+  return largest > 1 ? build_constant(c, element, count, data)
+                     : build_splat(c, element, count, load_scalar(element, data, 0));
+}
+
+/* Whether `function`(x, constant) is x, for any x of `element`. */
+static bool is_neutral(const Function *function, Element element, int64_t constant) {
+  const char *name = function->name;
+  if (function->signature[1] == 'f' || element == I1)
+    return false;
+  if (starts_with(name, "max_"))
+    return constant <= element_min(element);
+  if (starts_with(name, "min_"))
+    return constant >= element_max(element);
+  if (starts_with(name, "mul_"))
+    return constant == 1;
+  return constant == 0 &&
+         (starts_with(name, "add_") || starts_with(name, "sub_") || starts_with(name, "shift_"));
+}
+
+static MlirValue simplify(Compilation *c, MlirOperation op, const Function *function) {
+  const MlirValue x = operand(op, 0);
+  const Element element = element_of(result(op));
+  Scalar second, third;
+  if (arity(function) < 2 || !get_splat(operand(op, 1), &second))
+    return NO_VALUE;
+  if (arity(function) == 2 && is_neutral(function, element_of(x), second.i))
+    return element == element_of(x) ? x : build_call(c, "keep_i32", element, VALUES(x));
+  /* A rescale by a power of two that drops no bits. */
+  if (starts_with(function->name, "scale_") && element == I32 && second.i == 1 << 30 &&
+      get_splat(operand(op, 2), &third) && third.i >= 0 && third.i <= 30)
+    return build_call(c, "shift_left_i32", I32, VALUES(x, int_like(c, x, I32, 30 - third.i)));
+  return NO_VALUE;
+}
+
+static MlirValue fold(Compilation *c, MlirOperation op) {
+  const Function *function = function_of(op);
+  if (function) {
+    const MlirValue value = evaluate(c, op, function);
+    return value.ptr ? value : simplify(c, op, function);
+  }
+  if (is_op(op, "mlgo.view"))
+    return fold_view(c, op);
+  return is_op(op, "mlgo.concat") ? fold_concat(c, op) : NO_VALUE;
+}
+
+bool fold_constants(Compilation *c) {
+  const Operations ops = operations_under(c, c->module);
+  for (size_t i = 0; i < ops.count; i++) {
+    /* What an operation folds to may fold again. */
+    for (MlirOperation op = ops.items[i];;) {
+      move_before(c, op);
+      const MlirValue folded = fold(c, op);
+      if (!folded.ptr)
+        break;
+      const bool is_new = mlirOperationGetNextInBlock(producer(folded)).ptr == op.ptr &&
+                          !mlirValueGetFirstUse(folded).ptr;
+      replace(op, folded);
+      if (!is_new)
+        break;
+      op = producer(folded);
+    }
+  }
+  erase_unused(c);
+  return true;
+}

@@ -1,0 +1,392 @@
+/* Needs tensors. Leaves steps that read and write buffers: kernels, and `mlgo.loop`s of loads,
+   elementwise calls and stores.
+
+   Going from users to producers, an elementwise operation joins the loop of its users if they all
+   are in one, a view becomes the strides of a load, and a concat or an output tells its producers
+   where to write. Whatever else is needed gets a buffer. */
+#include "passes.h"
+#include "support/graph.h"
+
+/* Beyond these, C compilers take more than linear time over one function. */
+enum { MOST_LOOP_OPERATIONS = 400, MOST_LOOP_STORES = 128, LARGEST_STORED_SPLAT = 1024 };
+
+typedef struct {
+  MlirValue buffer;
+  Access access;
+} Place;
+
+typedef struct {
+  MlirValue value;
+  Place place;
+  bool can_be_early; /* nothing reads the place before the store */
+  bool is_done;      /* the producer writes to the place itself */
+} Store;
+
+typedef struct {
+  MlirOperation anchor; /* the loop runs where this stood */
+  MlirValue rows;
+  Access nest;
+  LIST(Store *) stores;
+  int size;
+} Loop;
+
+/* What a value's users ask of it, and what became of it. */
+typedef struct {
+  Loop *loop;        /* that reads it */
+  bool needs_memory; /* for a kernel, a view, a table or a second loop */
+  Store *store;      /* one of its uses */
+  bool is_inlined;
+  MlirValue buffer; /* where it lies, contiguous from `offset` */
+  int64_t offset;
+  int64_t out_stride; /* for a kernel that writes rows apart */
+} Demand;
+
+typedef LIST(Loop *) Loops;
+
+typedef struct {
+  Compilation *c;
+  Map demands; /* by value */
+  Map loops;   /* by anchor */
+} Fuser;
+
+static Demand *demand_of(Fuser *f, MlirValue value) {
+  return map_entry(f->c, &f->demands, value.ptr, sizeof(Demand));
+}
+
+static Loops *loops_at(Fuser *f, MlirOperation anchor) {
+  return map_entry(f->c, &f->loops, anchor.ptr, sizeof(Loops));
+}
+
+/* The rows of a row list must be the outermost dimension, whole. */
+static bool admit(Loop *loop, const Access *access) {
+  Access nest = loop->nest;
+  if (!refine_nest(&nest, access) || (loop->rows.ptr && nest.shape[0] != loop->nest.shape[0]))
+    return false;
+  loop->nest = nest;
+  return true;
+}
+
+static Loop *new_loop(Fuser *f, MlirOperation anchor, int64_t count) {
+  Loop *loop = NEW(f->c, Loop, 1);
+  *loop = (Loop){.anchor = anchor, .rows = rows_of(anchor), .nest = contiguous_access(count, 0)};
+  if (loop->rows.ptr) {
+    const int64_t rows = count_of(loop->rows) - 1;
+    loop->nest = row_access(rows, 0, count / rows, 0);
+    demand_of(f, loop->rows)->needs_memory = true;
+  }
+  PUSH(f->c, *loops_at(f, anchor), loop);
+  return loop;
+}
+
+static void read_in_loop(Fuser *f, Loop *loop, MlirValue value) {
+  Demand *demand = demand_of(f, value);
+  Access access;
+  Scalar splat;
+  const MlirValue source = view_source(value, &access);
+  if (source.ptr != value.ptr) {
+    demand_of(f, admit(loop, &access) ? source : value)->needs_memory = true;
+  } else if (!get_splat(value, &splat)) {
+    demand->needs_memory |= demand->loop && demand->loop != loop;
+    demand->loop = loop;
+  }
+}
+
+static Store *add_store(Fuser *f, Loop *loop, MlirValue value, Place place) {
+  Store *store = NEW(f->c, Store, 1);
+  *store = (Store){.value = value, .place = place};
+  PUSH(f->c, loop->stores, store);
+  return store;
+}
+
+static void request_store(Fuser *f, Loop *loop, MlirValue value, Place place, bool can_be_early) {
+  Store *store = add_store(f, loop, value, place);
+  store->can_be_early = can_be_early && same_block(producer(value), loop->anchor);
+  demand_of(f, value)->store = store;
+  read_in_loop(f, loop, value);
+}
+
+static Place give_buffer(Fuser *f, MlirValue value) {
+  Demand *demand = demand_of(f, value);
+  demand->buffer = build_buffer(f->c, "scratch", element_of(value), count_of(value));
+  return (Place){demand->buffer, contiguous_access(count_of(value), 0)};
+}
+
+/* A loop that only computes the operation's result. */
+static Loop *own_loop(Fuser *f, MlirOperation op) {
+  Loop *loop = new_loop(f, op, count_of(result(op)));
+  add_store(f, loop, result(op), give_buffer(f, result(op)));
+  return loop;
+}
+
+/* The store that is a value's only use, if its producer may do it instead. */
+static Store *store_to_take(Fuser *f, MlirValue value) {
+  Store *store = demand_of(f, value)->store;
+  return store && store->can_be_early && only_user(value).ptr ? store : NULL;
+}
+
+static void place_elementwise(Fuser *f, MlirOperation op, const Function *function) {
+  Demand *demand = demand_of(f, result(op));
+  Loop *loop = demand->loop;
+  demand->is_inlined = loop && !demand->needs_memory && same_block(op, loop->anchor) &&
+                       loop->size < MOST_LOOP_OPERATIONS &&
+                       (!rows_of(op).ptr || rows_of(op).ptr == loop->rows.ptr);
+  if (!demand->is_inlined)
+    loop = own_loop(f, op);
+  loop->size++;
+  for (int i = 0; i < arity(function); i++)
+    if (is_table_operand(function, i))
+      demand_of(f, operand(op, i))->needs_memory = true;
+    else
+      read_in_loop(f, loop, operand(op, i));
+}
+
+static void place_view(Fuser *f, MlirOperation op) {
+  if (!demand_of(f, result(op))->needs_memory)
+    return;
+  demand_of(f, operand(op, 0))->needs_memory = true;
+  const Access access = get_access(op);
+  if (!is_contiguous(&access))
+    admit(own_loop(f, op), &access);
+}
+
+/* Where each part of a concat goes, if the whole goes to `whole`. */
+static bool find_slices(MlirOperation op, const Place *whole, Place *slices) {
+  const int64_t outer = get_int(op, "outer"), width = count_of(result(op)) / outer;
+  const int64_t rows = rows_of(op).ptr ? count_of(rows_of(op)) - 1 : 1;
+  for (int64_t i = 0, column = 0; i < data_operand_count(op); i++) {
+    const int64_t count = count_of(operand(op, (int)i));
+    const Access part = row_access(outer, width, count / outer, column);
+    Access along, within;
+    slices[i].buffer = whole->buffer;
+    if (!compose_access(&whole->access, &part, &slices[i].access) ||
+        !split_access(&slices[i].access, rows, count / rows, &along, &within) || along.rank > 1)
+      return false;
+    column += count / outer;
+  }
+  return true;
+}
+
+/* Parts of one size share a loop, so that what they have in common is computed once. */
+static Loop *loop_for_slice(Fuser *f, MlirOperation concat, const Access *slice) {
+  const Loops *loops = loops_at(f, concat);
+  for (size_t i = loops->count, tries = 0; i-- > 0 && tries++ < 8;) {
+    Loop *loop = loops->items[i];
+    if (access_count(&loop->nest) == access_count(slice) && loop->stores.count < MOST_LOOP_STORES &&
+        admit(loop, slice))
+      return loop;
+  }
+  Loop *loop = new_loop(f, concat, access_count(slice));
+  admit(loop, slice);
+  return loop;
+}
+
+static void place_concat(Fuser *f, MlirOperation op) {
+  Place *slices = NEW(f->c, Place, operand_count(op));
+  Store *store = store_to_take(f, result(op));
+  if (store && find_slices(op, &store->place, slices)) {
+    store->is_done = true;
+  } else {
+    const Place own = give_buffer(f, result(op));
+    find_slices(op, &own, slices);
+  }
+  for (int i = 0; i < data_operand_count(op); i++)
+    request_store(f, loop_for_slice(f, op, &slices[i].access), operand(op, i), slices[i], true);
+}
+
+/* Any kernel can write a contiguous stretch; one with an `out_stride` can also write rows apart. */
+static bool kernel_can_write(MlirOperation op, const Access *access, int64_t *out_stride) {
+  const int64_t width = get_int(op, "out_stride");
+  Access row, rows;
+  if (is_contiguous(access))
+    return true;
+  if (!width || get_int(op, "fold") > 1 || !split_access(access, width, 1, &row, &rows) ||
+      !is_contiguous(&row) || rows.rank != 1)
+    return false;
+  *out_stride = rows.strides[0];
+  return true;
+}
+
+static void place_kernel(Fuser *f, MlirOperation op) {
+  Demand *demand = demand_of(f, result(op));
+  Store *store = store_to_take(f, result(op));
+  if (store && kernel_can_write(op, &store->place.access, &demand->out_stride)) {
+    store->is_done = true;
+    demand->buffer = store->place.buffer;
+    demand->offset = store->place.access.offset;
+  } else {
+    give_buffer(f, result(op));
+  }
+  for (int i = 0; i < operand_count(op); i++)
+    demand_of(f, operand(op, i))->needs_memory = true;
+}
+
+static void place(Fuser *f, MlirOperation op) {
+  Scalar splat;
+  f->c->location = mlirOperationGetLocation(op);
+  if (function_of(op)) {
+    place_elementwise(f, op, function_of(op));
+  } else if (is_kernel(op)) {
+    place_kernel(f, op);
+  } else if (is_op(op, "mlgo.view")) {
+    place_view(f, op);
+  } else if (is_op(op, "mlgo.concat")) {
+    place_concat(f, op);
+  } else if (is_op(op, "mlgo.read")) {
+    own_loop(f, op);
+  } else if (is_op(op, "mlgo.write")) {
+    const MlirValue buffer = operand(op, 1);
+    request_store(f, new_loop(f, op, count_of(buffer)), operand(op, 0),
+                  (Place){buffer, contiguous_access(count_of(buffer), 0)},
+                  is_buffer_in(producer(buffer), "out"));
+  } else if (is_op(op, "mlgo.if")) {
+    demand_of(f, operand(op, 0))->needs_memory = true;
+  } else if (is_op(op, "mlgo.const") && demand_of(f, result(op))->needs_memory &&
+             get_splat(result(op), &splat) && bytes_of(result(op)) > LARGEST_STORED_SPLAT) {
+    own_loop(f, op);
+  }
+}
+
+/* Everything is placed by now. The rest builds the steps. */
+
+static MlirValue memory_of(Fuser *f, MlirValue value, int64_t *offset) {
+  const Demand *demand = demand_of(f, value);
+  *offset += demand->offset;
+  if (demand->buffer.ptr || !is_op(producer(value), "mlgo.view"))
+    return demand->buffer.ptr ? demand->buffer : value;
+  *offset += get_int(producer(value), "offset");
+  return memory_of(f, operand(producer(value), 0), offset);
+}
+
+static MlirOperation build_access(Fuser *f, const char *name, Values operands, MlirType type,
+                                  const Access *fitted) {
+  const MlirOperation op = build(f->c, name, operands, type);
+  set_access(op, fitted);
+  return op;
+}
+
+static MlirValue build_load(Fuser *f, const Loop *loop, MlirValue value, const Access *access) {
+  Access fitted;
+  access_in_nest(&loop->nest, access, &fitted);
+  const MlirValue buffer = memory_of(f, value, &fitted.offset);
+  return result(
+      build_access(f, "mlgo.load", VALUES(buffer), storage_type(f->c, element_of(value)), &fitted));
+}
+
+static MlirValue build_scalar(Fuser *f, const Loop *loop, Map *built, MlirValue value);
+
+static MlirValue build_scalar_call(Fuser *f, const Loop *loop, Map *built, MlirOperation op) {
+  const Function *function = function_of(op);
+  Values operands = {0};
+  for (int i = 0; i < arity(function); i++) {
+    MlirValue x = operand(op, i);
+    if (is_table_operand(function, i)) {
+      Access whole = {0};
+      const MlirValue buffer = memory_of(f, x, &whole.offset);
+      x = result(build_access(f, "mlgo.table", VALUES(buffer), mlirValueGetType(x), &whole));
+    } else {
+      x = build_scalar(f, loop, built, x);
+    }
+    PUSH(f->c, operands, x);
+  }
+  return result(build(f->c, name_of(op), operands, storage_type(f->c, element_of(result(op)))));
+}
+
+static MlirValue build_scalar(Fuser *f, const Loop *loop, Map *built, MlirValue value) {
+  MlirValue scalar = {map_get(built, value.ptr)};
+  if (scalar.ptr)
+    return scalar;
+  const MlirOperation op = producer(value);
+  const bool is_own = op.ptr == loop->anchor.ptr;
+  const Access whole = contiguous_access(count_of(value), 0);
+  Access access, fitted;
+  Scalar splat;
+  const MlirValue source = view_source(value, &access);
+  if (get_splat(value, &splat))
+    scalar = build_splat(f->c, element_of(value), 1, splat);
+  else if (function_of(op) && (is_own || demand_of(f, value)->is_inlined))
+    scalar = build_scalar_call(f, loop, built, op);
+  else if (is_own && is_op(op, "mlgo.read"))
+    scalar = build_load(f, loop, operand(op, 0), &whole);
+  else if (access_in_nest(&loop->nest, &access, &fitted))
+    scalar = build_load(f, loop, source, &access);
+  else
+    scalar = build_load(f, loop, value, &whole);
+  map_put(f->c, built, value.ptr, (void *)scalar.ptr);
+  return scalar;
+}
+
+static void build_loop(Fuser *f, const Loop *loop) {
+  Compilation *c = f->c;
+  bool has_work = false;
+  for (size_t i = 0; i < loop->stores.count; i++)
+    has_work |= !loop->stores.items[i]->is_done;
+  if (!has_work)
+    return;
+  move_before(c, loop->anchor);
+  const MlirOperation op = build_with_regions(
+      c, "mlgo.loop", loop->rows.ptr ? VALUES(demand_of(f, loop->rows)->buffer) : NO_VALUES,
+      NO_TYPE, 1);
+  set_ints(op, "shape", loop->nest.rank, loop->nest.shape);
+  move_to_end(c, region_block(op, 0));
+  Map built = {0};
+  for (size_t i = 0; i < loop->stores.count; i++) {
+    const Store *store = loop->stores.items[i];
+    Access fitted;
+    if (!store->is_done && access_in_nest(&loop->nest, &store->place.access, &fitted))
+      build_access(f, "mlgo.store",
+                   VALUES(build_scalar(f, loop, &built, store->value), store->place.buffer),
+                   NO_TYPE, &fitted);
+  }
+}
+
+static void build_kernel_step(Fuser *f, MlirOperation op) {
+  Compilation *c = f->c;
+  const int inputs = operand_count(op);
+  const char **names = NEW(c, const char *, inputs + 2);
+  int64_t *offsets = NEW(c, int64_t, inputs + 2);
+  Values operands = {0};
+  for (int i = 0; i <= inputs; i++) {
+    names[i] = i < inputs ? operand_name(op, i) : "output";
+    PUSH(c, operands, memory_of(f, i < inputs ? operand(op, i) : result(op), &offsets[i]));
+  }
+  move_before(c, op);
+  if (get_int(op, "mlgo.workspace")) {
+    names[inputs + 1] = "workspace";
+    PUSH(c, operands, build_buffer(c, "scratch", I8, get_int(op, "mlgo.workspace")));
+  }
+  const MlirOperation step = build(c, name_of(op), operands, NO_TYPE);
+  copy_attributes(op, step);
+  set_strings(c, step, "mlgo.operands", operands.count, names);
+  set_ints(step, "mlgo.offsets", (int)operands.count, offsets);
+  if (demand_of(f, result(op))->out_stride)
+    set_int(step, "out_stride", demand_of(f, result(op))->out_stride);
+}
+
+bool fuse_loops(Compilation *c) {
+  Fuser f = {.c = c};
+  erase_unused(c);
+  const Operations ops = operations_under(c, c->module);
+  for (size_t i = ops.count; i-- > 0;)
+    place(&f, ops.items[i]);
+
+  Operations replaced = {0};
+  for (size_t i = 0; i < ops.count; i++) {
+    const MlirOperation op = ops.items[i];
+    const Loops *loops = map_get(&f.loops, op.ptr);
+    for (size_t j = 0; loops && j < loops->count; j++)
+      build_loop(&f, loops->items[j]);
+    if (is_kernel(op))
+      build_kernel_step(&f, op);
+    if (is_op(op, "mlgo.if")) {
+      int64_t offset = 0;
+      mlirOperationSetOperand(op, 0, memory_of(&f, operand(op, 0), &offset));
+      set_ints(op, "mlgo.offsets", 1, &offset);
+    }
+    if (!region_count(op) && !is_op(op, "mlgo.buffer") && !is_op(op, "mlgo.const") &&
+        !is_op(op, "mlgo.initialize"))
+      PUSH(c, replaced, op);
+  }
+  erase_all(replaced);
+  erase_unused(c);
+  return true;
+}

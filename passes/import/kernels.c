@@ -1,0 +1,156 @@
+/* Operators that are one kernel each: reductions, indexing, resizing and Fourier transforms. */
+#include "import/import.h"
+
+static MlirValue build_reduction(Import *im, const char *kernel, MlirValue numbers, Element to,
+                                 const Shape *shape, int axis) {
+  Compilation *c = im->c;
+  const Element from = element_of(numbers);
+  const int64_t outer = size_between(shape, 0, axis), inner = stride_of(shape, axis);
+  const MlirOperation op =
+      build_kernel(c, from == I64 ? format(c, "%s_i64", kernel) : kernel, "reduction",
+                   flat_type(c, to, outer * inner), VALUES(numbers), NAMES("input"));
+  set_type(c, op, "type", from);
+  set_enum(op, "combiner", combiner_name(combiner_of(im, from)));
+  set_int(op, "outer", outer);
+  set_int(op, "length", size_between(shape, axis, axis + 1));
+  set_int(op, "inner", inner);
+  return result(op);
+}
+
+int combiner_of(Import *im, Element element) {
+  const int combiner = im->row->combiner;
+  if (element != F32 || combiner < mlgo_maximum || !has_mode(im, "nan_mode", "IGNORE"))
+    return combiner;
+  return combiner == mlgo_maximum ? mlgo_maximum_number : mlgo_minimum_number;
+}
+
+void lower_reduce(Import *im) {
+  const Tensor x = input(im, 0);
+  const int axis = get_axis(im, &x.shape);
+  const bool logical = is_op(im->op, "tosa.reduce_all") || is_op(im->op, "tosa.reduce_any");
+  require(im, logical == (x.element == I1), logical ? "i1" : "numbers, not i1");
+  const MlirValue numbers = numeric(im->c, x);
+  const Element from = element_of(numbers);
+  const Element to = im->row->combiner <= mlgo_product && from < I32 ? I32 : from;
+  Shape shape = x.shape;
+  shape.sizes[axis] = 1;
+  define_numeric(im, build_reduction(im, "reduce", numbers, to, &x.shape, axis), shape);
+}
+
+void lower_argmax(Import *im) {
+  const Tensor x = input(im, 0);
+  const int axis = get_axis(im, &x.shape);
+  require(im, x.element != I1, "numbers, not i1");
+  Shape shape = {0};
+  for (int d = 0; d < x.shape.rank; d++)
+    if (d != axis)
+      shape.sizes[shape.rank++] = x.shape.sizes[d];
+  define_numeric(im, build_reduction(im, "argmax", numeric(im->c, x), I32, &x.shape, axis), shape);
+}
+
+static void lower_indexing(Import *im, const char *kernel, Values extra, Shape shape) {
+  Compilation *c = im->c;
+  const Tensor values = input(im, 0), indices = input(im, 1);
+  require(im, !elements[indices.element].is_float, "integer indices");
+  require(im, values.shape.sizes[0] == indices.shape.sizes[0], "operands of one batch size");
+  require(im, values.shape.sizes[1] || !count_of(indices.flat), "something to index");
+  Values operands = {0};
+  PUSH(c, operands, values.flat);
+  PUSH(c, operands, numeric(c, indices));
+  if (extra.count)
+    PUSH(c, operands, extra.items[0]);
+  const MlirOperation op =
+      build_kernel(c, kernel, "indexing", flat_type(c, values.element, shape_count(c, &shape)),
+                   operands, NAMES("values", "indices", "updates"));
+  set_type(c, op, "type", element_of(values.flat));
+  set_type(c, op, "index_type", element_of(operands.items[1]));
+  set_int(op, "batch", shape.sizes[0]);
+  set_int(op, "length", values.shape.sizes[1]);
+  set_int(op, "count", indices.shape.sizes[1]);
+  set_int(op, "width", shape.sizes[2]);
+  if (!extra.count)
+    set_int(op, "out_stride", shape.sizes[2]);
+  define_stored(im, result(op), shape);
+}
+
+void lower_gather(Import *im) {
+  Shape shape = input_of_rank(im, 0, 3).shape;
+  shape.sizes[1] = input_of_rank(im, 1, 2).shape.sizes[1];
+  lower_indexing(im, "gather", NO_VALUES, shape);
+}
+
+void lower_scatter(Import *im) {
+  const Tensor values = input_of_rank(im, 0, 3), updates = input(im, 2);
+  Shape expected = values.shape;
+  expected.sizes[1] = input_of_rank(im, 1, 2).shape.sizes[1];
+  require(im,
+          same_shape(&updates.shape, &expected) &&
+              element_of(updates.flat) == element_of(values.flat),
+          "one row of values for each index");
+  lower_indexing(im, "scatter", VALUES(updates.flat), values.shape);
+}
+
+void lower_resize(Import *im) {
+  Compilation *c = im->c;
+  const Tensor x = input_of_rank(im, 0, 4);
+  const Shape scale = input_of_rank(im, 1, 4).shape, offset = input_of_rank(im, 2, 2).shape;
+  const Shape border = input_of_rank(im, 3, 2).shape;
+  Shape shape = x.shape;
+  for (ptrdiff_t d = 0; d < 2; d++) {
+    const int64_t unit = scale.sizes[2 * d], step = scale.sizes[2 * d + 1];
+    require(im, unit > 0 && unit <= 1 << 14 && step > 0 && x.shape.sizes[d + 1] > 0,
+            "an image, and positive scales with numerators of at most 16384");
+    shape.sizes[d + 1] =
+        ((x.shape.sizes[d + 1] - 1) * unit - offset.sizes[d] + border.sizes[d]) / step + 1;
+  }
+  const bool bilinear = has_mode(im, "mode", "BILINEAR");
+  const MlirValue numbers = numeric(c, x);
+  const Element from = element_of(numbers);
+  require(im, !bilinear || from != I64, "integers of at most 32 bits");
+  const Element to = !bilinear || from == F32                      ? from
+                     : elements[result_element(im)].storage == I64 ? I64
+                                                                   : I32;
+  const MlirOperation op =
+      build_kernel(c, "resize", "resizing", flat_type(c, to, shape_count(c, &shape)),
+                   VALUES(numbers), NAMES("input"));
+  const char *const names[] = {"batch",    "in_h",     "in_w",    "channels", "out_h",
+                               "out_w",    "unit_h",   "step_h",  "unit_w",   "step_w",
+                               "offset_h", "offset_w", "bilinear"};
+  const int64_t values[] = {x.shape.sizes[0], x.shape.sizes[1], x.shape.sizes[2], x.shape.sizes[3],
+                            shape.sizes[1],   shape.sizes[2],   scale.sizes[0],   scale.sizes[1],
+                            scale.sizes[2],   scale.sizes[3],   offset.sizes[0],  offset.sizes[1],
+                            bilinear};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    set_int(op, names[i], values[i]);
+  set_type(c, op, "type", from);
+  set_type(c, op, "out_type", to);
+  define_numeric(im, result(op), shape);
+}
+
+/* The real transform is the complex one, with zeros going in and half of the columns coming out. */
+void lower_fft(Import *im) {
+  Compilation *c = im->c;
+  const bool is_real = operand_count(im->op) == 1;
+  const Tensor x = input_of_rank(im, 0, 3), y = is_real ? x : input(im, 1);
+  const int64_t height = x.shape.sizes[1], width = x.shape.sizes[2];
+  require(im, elements[x.element].is_float && y.element == x.element, "floats");
+  require(im, same_shape(&x.shape, &y.shape), "operands of one shape");
+  require(im, height && width && !(height & (height - 1)) && !(width & (width - 1)),
+          "a height and a width that are powers of two");
+  const MlirValue both =
+      build_concat(c, 1, VALUES(numeric(c, x), is_real ? float_like(c, x.flat, 0) : numeric(c, y)));
+  const MlirOperation op =
+      build_kernel(c, "fft", "transform", mlirValueGetType(both), VALUES(both), NAMES("input"));
+  set_int(op, "batch", x.shape.sizes[0]);
+  set_int(op, "height", height);
+  set_int(op, "width", width);
+  set_int(op, "inverse", is_real ? 0 : get_int(im->op, "inverse"));
+
+  Tensor part = {.shape = SHAPE(x.shape.sizes[0], height, is_real ? width / 2 + 1 : width)};
+  for (int i = 0; i < 2; i++) {
+    const Access access =
+        row_access(x.shape.sizes[0] * height, width, part.shape.sizes[2], i * count_of(x.flat));
+    part.flat = stored(c, build_view(c, result(op), &access), x.element);
+    define(im, i, part);
+  }
+}

@@ -1,0 +1,98 @@
+/* Every operator that can be compiled. */
+#include "import/import.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In alphabetical order. A terminator has no lowering of its own. */
+static const Operator operators[] = {
+    {"arith.constant", .lower = lower_const},
+    {"func.call", .lower = lower_call},
+    {"func.return", .lower = NULL},
+    {"tensor.cast", .lower = lower_identity},
+    {"tensor.extract_slice", .lower = lower_extract_slice},
+    {"tosa.abs", lower_elementwise, "abs", .on_integers = "abs"},
+    {"tosa.add", lower_elementwise, "add", .on_integers = "add"},
+    {"tosa.argmax", lower_argmax, .combiner = mlgo_maximum},
+    {"tosa.arithmetic_right_shift", .lower = lower_shift_right},
+    {"tosa.avg_pool2d", lower_pool, .combiner = mlgo_sum},
+    {"tosa.bitwise_and", lower_elementwise, .on_integers = "and"},
+    {"tosa.bitwise_not", .lower = lower_not},
+    {"tosa.bitwise_or", lower_elementwise, .on_integers = "or"},
+    {"tosa.bitwise_xor", lower_elementwise, .on_integers = "xor"},
+    {"tosa.cast", .lower = lower_cast},
+    {"tosa.ceil", lower_elementwise, .on_floats = "ceil"},
+    {"tosa.clamp", .lower = lower_clamp},
+    {"tosa.clz", lower_elementwise, .on_integers = "clz"},
+    {"tosa.concat", .lower = lower_concat},
+    {"tosa.cond_if", .lower = lower_cond_if},
+    {"tosa.const", .lower = lower_const},
+    {"tosa.const_shape", .lower = lower_const_shape},
+    {"tosa.conv2d", .lower = lower_conv2d},
+    {"tosa.conv3d", .lower = lower_conv3d},
+    {"tosa.cos", lower_elementwise, .on_floats = "cos"},
+    {"tosa.depthwise_conv2d", .lower = lower_depthwise_conv2d},
+    {"tosa.equal", lower_comparison, "equal", .on_integers = "equal"},
+    {"tosa.erf", lower_elementwise, .on_floats = "erf"},
+    {"tosa.exp", lower_elementwise, .on_floats = "exp"},
+    {"tosa.fft2d", .lower = lower_fft},
+    {"tosa.floor", lower_elementwise, .on_floats = "floor"},
+    {"tosa.gather", .lower = lower_gather},
+    {"tosa.greater", lower_comparison, "greater", .on_integers = "greater"},
+    {"tosa.greater_equal", lower_comparison, "at_least", .on_integers = "at_least"},
+    {"tosa.identity", .lower = lower_identity},
+    {"tosa.intdiv", lower_elementwise, .on_integers = "div"},
+    {"tosa.log", lower_elementwise, .on_floats = "log"},
+    {"tosa.logical_and", lower_elementwise, .on_integers = "and"},
+    {"tosa.logical_left_shift", lower_elementwise, .on_integers = "shift_left"},
+    {"tosa.logical_not", .lower = lower_not},
+    {"tosa.logical_or", lower_elementwise, .on_integers = "or"},
+    {"tosa.logical_right_shift", .lower = lower_logical_shift_right},
+    {"tosa.logical_xor", lower_elementwise, .on_integers = "xor"},
+    {"tosa.matmul", .lower = lower_matmul},
+    {"tosa.max_pool2d", lower_pool, .combiner = mlgo_maximum},
+    {"tosa.maximum", lower_extremum, "max", .on_integers = "max"},
+    {"tosa.minimum", lower_extremum, "min", .on_integers = "min"},
+    {"tosa.mul", .lower = lower_mul},
+    {"tosa.negate", .lower = lower_negate},
+    {"tosa.pad", .lower = lower_pad},
+    {"tosa.pow", lower_pow, .on_floats = "pow"},
+    {"tosa.reciprocal", lower_elementwise, .on_floats = "reciprocal"},
+    /* True is -1, so "all" is a maximum and "any" a minimum. */
+    {"tosa.reduce_all", lower_reduce, .combiner = mlgo_maximum},
+    {"tosa.reduce_any", lower_reduce, .combiner = mlgo_minimum},
+    {"tosa.reduce_max", lower_reduce, .combiner = mlgo_maximum},
+    {"tosa.reduce_min", lower_reduce, .combiner = mlgo_minimum},
+    {"tosa.reduce_product", lower_reduce, .combiner = mlgo_product},
+    {"tosa.reduce_sum", lower_reduce, .combiner = mlgo_sum},
+    {"tosa.rescale", .lower = lower_rescale},
+    {"tosa.reshape", .lower = lower_reshape},
+    {"tosa.resize", .lower = lower_resize},
+    {"tosa.reverse", .lower = lower_reverse},
+    {"tosa.rfft2d", .lower = lower_fft},
+    {"tosa.rsqrt", lower_elementwise, .on_floats = "rsqrt"},
+    {"tosa.scatter", .lower = lower_scatter},
+    {"tosa.select", .lower = lower_select},
+    {"tosa.sigmoid", lower_elementwise, .on_floats = "sigmoid"},
+    {"tosa.sin", lower_elementwise, .on_floats = "sin"},
+    {"tosa.slice", .lower = lower_slice},
+    {"tosa.sub", lower_elementwise, "sub", .on_integers = "sub"},
+    {"tosa.table", .lower = lower_table},
+    {"tosa.tanh", lower_elementwise, .on_floats = "tanh"},
+    {"tosa.tile", .lower = lower_tile},
+    {"tosa.transpose", .lower = lower_transpose},
+    {"tosa.transpose_conv2d", .lower = lower_transpose_conv2d},
+    {"tosa.variable", .lower = lower_variable},
+    {"tosa.variable_read", .lower = lower_variable_read},
+    {"tosa.variable_write", .lower = lower_variable_write},
+    {"tosa.while_loop", .lower = lower_while_loop},
+    {"tosa.yield", .lower = NULL},
+};
+
+static int compare_name(const void *name, const void *row) {
+  return strcmp(name, ((const Operator *)row)->name);
+}
+
+const Operator *operator_of(MlirOperation op) {
+  return bsearch(name_of(op), operators, COUNT_OF(operators), sizeof *operators, compare_name);
+}

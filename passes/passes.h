@@ -1,0 +1,21 @@
+/* Our passes, one to a file. pipeline.c gives their order, and each file says what it does. */
+#ifndef MLGO_PASSES_PASSES_H
+#define MLGO_PASSES_PASSES_H
+
+#include "support/compilation.h"
+
+bool select_entry(Compilation *c);
+bool check_operators(Compilation *c);
+bool import_tosa(Compilation *c);
+bool fold_constants(Compilation *c);
+bool find_searches(Compilation *c);
+bool tabulate_chains(Compilation *c);
+bool simplify_windows(Compilation *c);
+bool tune_layers(Compilation *c);
+bool skip_dead_rows(Compilation *c);
+bool fuse_loops(Compilation *c);
+bool plan_memory(Compilation *c);
+bool spell_large_weights(Compilation *c);
+bool emit_c(Compilation *c);
+
+#endif

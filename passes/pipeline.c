@@ -1,0 +1,104 @@
+/* The pipeline. The driver, the mlir-opt plugin, CMake and the tests all run this table. */
+#include "pipeline.h"
+
+#include "glue/glue.h"
+#include "passes.h"
+#include "support/ir.h"
+
+#include <string.h>
+
+const Stage pipeline_stages[] = {
+    {"mlgo-select-entry", "Choose the function to compile", select_entry, NULL, false},
+    {"mlgo-check", "List every operator and type that cannot be compiled", check_operators, NULL,
+     false},
+    {"cse", "Merge repeated operators", NULL, "cse", false},
+    {"mlgo-import", "Lower TOSA to operations on flat tensors", import_tosa, NULL, false},
+    {"mlgo-fold", "Fold constants and merge views", fold_constants, NULL, true},
+    {"mlgo-search", "Turn counting against constants into a search", find_searches, NULL, true},
+    {"mlgo-tabulate", "Turn arithmetic on a search's result into a table", tabulate_chains, NULL,
+     true},
+    {"mlgo-simplify-windows", "Absorb pads and crops into convolutions", simplify_windows, NULL,
+     true},
+    {"mlgo-tune-layers", "Pack weights, and fuse bias, rescale and activation", tune_layers, NULL,
+     true},
+    {"mlgo-skip-rows", "Leave out the rows that a select discards", skip_dead_rows, NULL, true},
+    {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
+    {"mlgo-plan", "Place buffers in scratch memory by liveness", plan_memory, NULL, false},
+    {"mlgo-spell-weights", "Write megabytes of weights as strings, which compile faster",
+     spell_large_weights, NULL, true},
+    {"mlgo-emit", "Lower to EmitC, with the kernels that are used", emit_c, NULL, false},
+};
+
+const size_t pipeline_stage_count = COUNT_OF(pipeline_stages);
+
+void pipeline_configure(MlirOperation module, const Options *options) {
+  const char *const names[] = {"mlgo.name", "mlgo.entry", "mlgo.shapes", "mlgo.disabled"};
+  const char *const texts[] = {options->name, options->entry, options->shapes, options->disabled};
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (texts[i] && *texts[i])
+      set_string(module, names[i], texts[i]);
+  if (options->no_guard)
+    set_int(module, "mlgo.no_guard", 1);
+  if (options->small)
+    set_int(module, "mlgo.small", 1);
+}
+
+static bool has_line(const char *text, const char *line) {
+  while (text && *text) {
+    const size_t length = strcspn(text, "\n");
+    if (length == strlen(line) && starts_with(text, line))
+      return true;
+    text += length + (text[length] != '\0');
+  }
+  return false;
+}
+
+static bool run_own_stage(MlirOperation module, const Stage *stage) {
+  const char *disabled = get_string(module, "mlgo.disabled");
+  if (stage->is_rewrite && (has_line(disabled, "all") || has_line(disabled, stage->name)))
+    return true;
+  return compilation_run(module, stage->run);
+}
+
+static void run_pass(MlirOperation module, MlirExternalPass pass, void *stage) {
+  if (!run_own_stage(module, stage))
+    mlirExternalPassSignalFailure(pass);
+}
+
+static void *share_stage(void *stage) {
+  return stage;
+}
+
+static void keep_stage(void *stage) {
+  (void)stage;
+}
+
+MlirPass create_stage_pass(const Stage *stage) {
+  MlirDialectHandle dialects[] = {mlgo_dialect_handle(), emitc_dialect_handle()};
+  const MlirExternalPassCallbacks callbacks = {
+      .construct = keep_stage, .destruct = keep_stage, .clone = share_stage, .run = run_pass};
+  return mlirCreateExternalPass(mlirTypeIDCreate(stage), ref(stage->name), ref(stage->name),
+                                ref(stage->summary), ref("builtin.module"), COUNT_OF(dialects),
+                                dialects, callbacks, (void *)stage);
+}
+
+static void ignore_text(MlirStringRef text, void *data) {
+  (void)text, (void)data;
+}
+
+void pipeline_add_stage(MlirOpPassManager manager, const Stage *stage) {
+  if (stage->run)
+    mlirOpPassManagerAddOwnedPass(manager, create_stage_pass(stage));
+  else
+    mlirOpPassManagerAddPipeline(manager, ref(stage->stock_pipeline), ignore_text, NULL);
+}
+
+bool pipeline_run_stage(MlirOperation module, const Stage *stage) {
+  const MlirPassManager manager = mlirPassManagerCreate(mlirOperationGetContext(module));
+  /* MLIR has nothing to verify in the mlgo dialect. */
+  mlirPassManagerEnableVerifier(manager, stage == &pipeline_stages[pipeline_stage_count - 1]);
+  pipeline_add_stage(mlirPassManagerGetAsOpPassManager(manager), stage);
+  const bool succeeded = mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, module));
+  mlirPassManagerDestroy(manager);
+  return succeeded;
+}

@@ -1,0 +1,112 @@
+#include "support/layers.h"
+
+#include <math.h>
+
+_Static_assert((int)I1 == mlgo_type_i1 && (int)I64 == mlgo_type_i64 && (int)F32 == mlgo_type_f32,
+               "a storage element is its own tag in the kernels");
+
+// clang-format off
+#define INTEGER_FIELDS(X)                                                                          \
+  X(batch) X(in_h) X(in_w) X(in_c) X(out_h) X(out_w) X(out_c) X(out_stride) X(kernel_h)            \
+  X(kernel_w) X(stride_h) X(stride_w) X(dilation_h) X(dilation_w) X(pad_top) X(pad_left)           \
+  X(upsample_h) X(upsample_w) X(weight_batch_stride) X(depthwise) X(ways) X(in_zero) X(out_zero)   \
+  X(packed) X(band) X(fold) X(has_bias) X(has_residual) X(has_low) X(has_high) X(canonical)        \
+  X(double_round) X(round_negatives) X(low_int) X(high_int)
+// clang-format on
+
+const char *combiner_name(int combiner) {
+  return NAMES("sum", "product", "maximum", "minimum", "maximum_number",
+               "minimum_number")[combiner];
+}
+
+Layer empty_layer(void) {
+  return (Layer){.batch = 1,
+                 .in_h = 1,
+                 .in_w = 1,
+                 .out_h = 1,
+                 .out_w = 1,
+                 .kernel_h = 1,
+                 .kernel_w = 1,
+                 .stride_h = 1,
+                 .stride_w = 1,
+                 .dilation_h = 1,
+                 .dilation_w = 1,
+                 .upsample_h = 1,
+                 .upsample_w = 1,
+                 .ways = 1,
+                 .fold = 1};
+}
+
+/* Reads what a general convolution has; a tuned one is never read back. */
+Layer get_layer(MlirOperation op) {
+  Layer layer = {.type = element_of(operand(op, 0)),
+                 .weight_type = element_of(operand(op, 1)),
+                 .out_type = element_of(result(op))};
+#define GET(field) layer.field = (__typeof__(layer.field))get_int(op, #field);
+  INTEGER_FIELDS(GET)
+  return layer;
+}
+
+static void set_unless_zero(MlirOperation op, const char *name, int64_t value) {
+  if (value)
+    set_int(op, name, value);
+}
+
+static void set_float(Compilation *c, MlirOperation op, const char *name, float value) {
+  set_attribute(op, name, mlirFloatAttrDoubleGet(c->context, mlirF32TypeGet(c->context), value));
+}
+
+MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands,
+                          const char *const *operand_names) {
+  const int64_t count = layer->batch * layer->out_h * layer->out_w * layer->out_c;
+  const MlirOperation op = build_kernel(c, kernel, "layer", flat_type(c, layer->out_type, count),
+                                        operands, operand_names);
+#define SET(field) set_unless_zero(op, #field, layer->field);
+  INTEGER_FIELDS(SET)
+  set_int(op, "out_stride", layer->out_c);
+  set_type(c, op, "type", layer->type);
+  set_type(c, op, "out_type", layer->out_type);
+  if (layer->weight_type)
+    set_type(c, op, "weight_type", layer->weight_type);
+  if (same_text(kernel, "pool"))
+    set_enum(op, "combiner", combiner_name(layer->combiner));
+  if (layer->rescale)
+    set_enum(op, "rescale",
+             NAMES("", "rescale_once", "rescale_twice", "rescale_narrow")[layer->rescale]);
+  if (layer->type == F32 && layer->has_low)
+    set_float(c, op, "low", layer->low);
+  if (layer->type == F32 && layer->has_high)
+    set_float(c, op, "high", layer->high);
+  return op;
+}
+
+bool is_pointwise(const Layer *layer) {
+  return layer->kernel_h == 1 && layer->kernel_w == 1 && layer->stride_h == 1 &&
+         layer->stride_w == 1 && layer->upsample_h == 1 && layer->upsample_w == 1 &&
+         layer->in_h == layer->out_h && layer->in_w == layer->out_w && !layer->pad_top &&
+         !layer->pad_left;
+}
+
+int64_t tap_count(const Layer *layer) {
+  return layer->kernel_h * layer->kernel_w * (layer->depthwise ? 1 : layer->in_c);
+}
+
+MlirValue build_conv(Compilation *c, Layer layer, MlirValue input, MlirValue weights) {
+  layer.type = element_of(input);
+  layer.weight_type = element_of(weights);
+  if (is_pointwise(&layer) && !layer.depthwise && !layer.weight_batch_stride) {
+    layer.in_h = layer.out_h = layer.batch * layer.in_h * layer.in_w;
+    layer.batch = layer.in_w = layer.out_w = 1;
+  }
+  return result(build_layer(c, "conv", &layer, VALUES(input, weights), NAMES("input", "weights")));
+}
+
+bool is_finite_constant(MlirValue weights) {
+  Constant constant;
+  if (!get_constant(weights, &constant))
+    return false;
+  for (int64_t i = 0; constant.element == F32 && i < (constant.is_splat ? 1 : constant.count); i++)
+    if (!isfinite(constant_at(&constant, i).f))
+      return false;
+  return true;
+}

@@ -1,0 +1,30 @@
+/* Convolutions and pools in the IR. The compiler holds one in the kernels' own struct. */
+#ifndef MLGO_SUPPORT_LAYERS_H
+#define MLGO_SUPPORT_LAYERS_H
+
+#include "support/graph.h"
+
+#include <mlgo/kernels/layer.h>
+
+typedef mlgo_layer Layer;
+
+/* A 1x1 window that takes one step at a time, over nothing. */
+Layer empty_layer(void);
+Layer get_layer(MlirOperation op);
+
+MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands,
+                          const char *const *operand_names);
+/* Builds the general convolution. One without a window becomes a single column of pixels. */
+MlirValue build_conv(Compilation *c, Layer layer, MlirValue input, MlirValue weights);
+
+/* Whether each output pixel comes from the input pixel at the same place, and from no other. */
+bool is_pointwise(const Layer *layer);
+/* How many rows the matrix of weights has. */
+int64_t tap_count(const Layer *layer);
+
+/* Only then does multiplying by a padding of zeros equal leaving it out. */
+bool is_finite_constant(MlirValue weights);
+
+const char *combiner_name(int combiner);
+
+#endif

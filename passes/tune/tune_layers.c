@@ -1,0 +1,134 @@
+/* Needs folded IR. Gives each convolution in f32 or int8 a tuned kernel, which also does the bias,
+   rescale, residual and clamp that follow. Any other keeps the general kernel, and says why. */
+#include "tune/tune.h"
+
+#include "passes.h"
+
+enum {
+  MOST_PACKED_WEIGHTS = 1 << 26,
+  BAND_BYTES = 16384,
+  SMALLEST_BAND = 48,
+  WIDEST_STAGE = 1 << 24
+};
+
+static bool fits_in_bytes(const Constant *weights) {
+  for (int64_t i = 0; weights->element != I8 && i < weights->count; i++)
+    if (constant_at(weights, i).i < INT8_MIN || constant_at(weights, i).i > INT8_MAX)
+      return false;
+  return true;
+}
+
+/* Why no tuned kernel takes the layer, or NULL. */
+static const char *obstacle(const Layer *layer, MlirValue weights, bool packed) {
+  Constant constant;
+  if (!count_of(weights) || !layer->in_h || !layer->in_w)
+    return "it is empty";
+  if (layer->upsample_h > 1 || layer->upsample_w > 1)
+    return "it is a transposed convolution with a large stride";
+  if (mlgo_window_span_w(layer) > WIDEST_STAGE / layer->in_c / mlgo_window_span_h(layer, 1))
+    return "its windows are too large";
+  if (layer->type == F32) {
+    if (!packed && (layer->ways > 1 || layer->depthwise))
+      return "its weights are not constant";
+    return mlgo_is_padded(layer) && !layer->depthwise && !is_finite_constant(weights)
+               ? "it is padded, and its weights are not finite constants"
+               : NULL;
+  }
+  if (layer->type != I8 || layer->out_type != I32 || layer->in_zero != (int8_t)layer->in_zero)
+    return "its input is neither float nor int8";
+  if (!packed || !get_constant(weights, &constant))
+    return "its weights are not constant";
+  if (!fits_in_bytes(&constant))
+    return "its weights, less their zero point, do not fit in int8";
+  if (layer->depthwise &&
+      mlgo_divide_up(layer->kernel_h, 4) * layer->kernel_w > mlgo_most_depthwise_quads)
+    return "its windows are too large";
+  return NULL;
+}
+
+/* A band's input should stay in the first-level cache while every output channel reads it. One
+   that is staged costs scratch as well, so it is no larger than keeps the tiles full. */
+static int64_t choose_band(const Layer *layer) {
+  const int64_t row_bytes =
+      layer->stride_h * layer->in_w * layer->in_c * elements[layer->type].bytes;
+  const int64_t least = mlgo_divide_up(SMALLEST_BAND, layer->out_w);
+  const int64_t wanted = mlgo_is_padded(layer) ? least : larger(least, BAND_BYTES / row_bytes);
+  if (wanted >= layer->out_h)
+    return layer->out_h;
+  for (int64_t band = wanted; 2 * band > wanted; band--)
+    if (layer->out_h % band == 0 && band * layer->out_w % 4 == 0)
+      return band;
+  return layer->out_w == 1 ? wanted / 24 * 24 : wanted;
+}
+
+static int64_t choose_fold(const Layer *layer) {
+  int64_t fold = 1;
+  while (layer->type == I8 && layer->stride_w == 1 && layer->in_c * fold % 16 &&
+         layer->out_w % (2 * fold) == 0)
+    fold *= 2;
+  return fold;
+}
+
+static int64_t workspace_bytes(const Layer *layer) {
+  const int64_t row = mlgo_window_span_w(layer) * layer->in_c * elements[layer->type].bytes;
+  if (layer->depthwise)
+    return layer->type == F32 ? 0 : mlgo_round_up(layer->kernel_h, 4) * row;
+  return mlgo_is_padded(layer) ? mlgo_window_span_h(layer, layer->band) * row + 4 : 0;
+}
+
+static void tune(Compilation *c, MlirOperation conv) {
+  Fusion fusion = {.layer = get_layer(conv), .last = conv};
+  Layer *layer = &fusion.layer;
+  Constant weights;
+  layer->packed = get_constant(operand(conv, 1), &weights) && !layer->weight_batch_stride &&
+                  weights.count <= MOST_PACKED_WEIGHTS;
+  const char *reason = obstacle(layer, operand(conv, 1), layer->packed);
+  if (reason) {
+    set_string(conv, "mlgo.untuned", reason);
+    return;
+  }
+  layer->band = choose_band(layer);
+  layer->fold = layer->depthwise ? choose_fold(layer) : 1;
+  match_epilogue(c, &fusion);
+
+  move_before(c, fusion.last);
+  c->location = mlirOperationGetLocation(conv);
+  const MlirValue all[] = {
+      operand(conv, 0), layer->packed ? pack_weights(c, layer, &weights) : operand(conv, 1),
+      layer->has_bias ? pack_bias(c, &fusion, &weights) : NO_VALUE,
+      layer->rescale ? pack_scales(c, &fusion, &weights) : NO_VALUE, fusion.residual};
+  const char *const all_names[] = {"input", "weights", "bias", "scales", "residual"};
+  Values operands = {0};
+  const char *names[COUNT_OF(all)];
+  for (size_t i = 0; i < COUNT_OF(all); i++)
+    if (all[i].ptr) {
+      names[operands.count] = all_names[i];
+      PUSH(c, operands, all[i]);
+    }
+  const char *kernel = !layer->depthwise    ? "tiled_conv"
+                       : layer->type == F32 ? "depthwise_f32"
+                                            : "depthwise_i8";
+  const MlirOperation op = build_layer(c, kernel, layer, operands, names);
+  if (workspace_bytes(layer))
+    set_int(op, "mlgo.workspace", workspace_bytes(layer));
+
+  /* The old chain must go at once, or its residual would seem to have a second user. */
+  Operations chain = {0};
+  for (MlirOperation link = conv; link.ptr != fusion.last.ptr; link = only_user(result(link)))
+    PUSH(c, chain, link);
+  replace(fusion.last, result(op));
+  erase_all(chain);
+}
+
+bool tune_layers(Compilation *c) {
+  const Operations ops = operations_under(c, c->module);
+  Operations convs = {0};
+  for (size_t i = 0; i < ops.count; i++)
+    if (is_op(ops.items[i], "mlgo.conv"))
+      PUSH(c, convs, ops.items[i]);
+  /* Last first, so that of two layers that meet in a sum, the later one adds the earlier. */
+  for (size_t i = convs.count; i-- > 0;)
+    tune(c, convs.items[i]);
+  erase_unused(c);
+  return true;
+}
