@@ -26,6 +26,8 @@ function(mlgo_add_advisors name)
   endforeach()
 
   set(MLGO_INCLUDE_DIR "${CMAKE_CURRENT_BINARY_DIR}/mlgo_advisors/${name}")
+  # Leaves the plain target names to the caller's own mlgo_lower_models.
+  set(_mlgo_target_prefix ${name}_)
   set(headers "")
   foreach(type IN LISTS types)
     mlgo_lower_models("${models}" "" "" ${type} models ${type} headers)

@@ -33,7 +33,5 @@ target_link_options(mlgo_advisors INTERFACE
 install(TARGETS mlgo_host mlgo_advisors EXPORT mlgocTargets)
 
 include(../cmake/MLGOAdvisors.cmake)
-if(TARGET mlgoc::mlgoc)
-  mlgo_add_advisors(MLGOAdvisors MODELS ${MLGO_ADVISOR_MODELS})
-  install(TARGETS MLGOAdvisors EXPORT mlgocTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
-endif()
+mlgo_add_advisors(MLGOAdvisors MODELS ${MLGO_ADVISOR_MODELS})
+install(TARGETS MLGOAdvisors EXPORT mlgocTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
