@@ -1,0 +1,2 @@
+add_subdirectory(select-model)
+add_subdirectory(xor)

@@ -7,3 +7,4 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_custom_target(check
   COMMAND "${LLVM_TOOLS_BINARY_DIR}/lit" -sv --show-unsupported "${CMAKE_CURRENT_BINARY_DIR}"
   USES_TERMINAL VERBATIM)
+add_test(NAME lit COMMAND "${LLVM_TOOLS_BINARY_DIR}/lit" -sv "${CMAKE_CURRENT_BINARY_DIR}")

@@ -42,3 +42,16 @@ config.substitutions.append(("%{run}", run_model))
 config.substitutions.append(
     ("%{oracle-python}", shlex.quote(str(Path(config.venvs_dir) / "oracle" / "bin" / "python")))
 )
+
+helpers = {
+    "%{in-scratch}": "rm -rf %t.d && mkdir -p %t.d && cd %t.d",
+    "%{in-parts}": "rm -rf %t.d && split-file %s %t.d && cd %t.d",
+    "%{exits}": "%{support}/exits.sh",
+    "%{refuses}": "%{support}/refuses.sh",
+    "%{xor}": "%{source}/examples/xor/xor_net.mlir",
+}
+config.substitutions[:0] = helpers.items()
+
+# `--param slow` adds the tests that build mlgoc again or run for minutes.
+if "slow" in lit_config.params:
+    config.available_features.add("slow")

@@ -1,6 +1,3 @@
-if(NOT TARGET mlgo_passes)
-  return()
-endif()
 add_executable(mlgoc
   advice.c diagnostics.c guard.c llvm_pipeline.c main.c options.c output.c reader.c scanner.c
   source.c)

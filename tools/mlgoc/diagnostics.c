@@ -2,6 +2,7 @@
 #include <mlir-c/Diagnostics.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_MESSAGE = 4000, EXCERPT_BEFORE = 60, EXCERPT_WIDTH = 100 };
@@ -94,18 +95,22 @@ void report_at(const Source *source, const char *place, const char *severity, co
   print_at(source, place, severity, &message);
 }
 
+/* The first of the places that inlining and fusion have combined. */
+static MlirLocation first_part(MlirLocation location) {
+  if (mlirLocationIsACallSite(location))
+    return first_part(mlirLocationCallSiteGetCallee(location));
+  unsigned count = mlirLocationIsAFused(location) ? mlirLocationFusedGetNumLocations(location) : 0;
+  MlirLocation *parts = count ? malloc(count * sizeof *parts) : NULL;
+  if (!parts)
+    return location;
+  mlirLocationFusedGetLocations(location, parts);
+  location = first_part(parts[0]);
+  free(parts);
+  return location;
+}
+
 /* Where a location is in the text, or NULL. MLIR calls text that it parsed from memory "-". */
 static const char *find_place(const Source *source, MlirLocation location) {
-  if (mlirLocationIsACallSite(location))
-    return find_place(source, mlirLocationCallSiteGetCallee(location));
-  if (mlirLocationIsAFused(location)) {
-    MlirLocation parts[16];
-    unsigned count = mlirLocationFusedGetNumLocations(location);
-    if (count == 0 || count > sizeof parts / sizeof *parts)
-      return NULL;
-    mlirLocationFusedGetLocations(location, parts);
-    return find_place(source, parts[0]);
-  }
   if (source->is_bytecode || !mlirLocationIsAFileLineColRange(location))
     return NULL;
   MlirStringRef file = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location));
@@ -123,11 +128,16 @@ static const char *find_place(const Source *source, MlirLocation location) {
   return (size_t)column - 1 <= strcspn(start, "\n") ? start + column - 1 : NULL;
 }
 
-/* False for the unknown location, and for line 0, which stands for a whole file. */
-static bool is_informative(MlirLocation location) {
-  if (mlirLocationIsAFileLineColRange(location))
-    return mlirLocationFileLineColRangeGetStartLine(location) > 0;
-  return !mlirLocationEqual(location, mlirLocationUnknownGet(mlirLocationGetContext(location)));
+/* A converter's name for a layer, or a line of the file that this one was made from. */
+static void append_origin(Message *message, MlirLocation location) {
+  if (mlirLocationIsAName(location)) {
+    message_append_text(message, "\n  in layer ");
+    message_append(mlirIdentifierStr(mlirLocationNameGetName(location)), message);
+  } else if (mlirLocationIsAFileLineColRange(location) &&
+             mlirLocationFileLineColRangeGetStartLine(location) > 0) {
+    message_append_text(message, "\n  at ");
+    mlirLocationPrint(location, message_append, message);
+  }
 }
 
 static void print_diagnostic(const Source *source, MlirDiagnostic diagnostic, bool is_placed) {
@@ -148,15 +158,12 @@ static void print_diagnostic(const Source *source, MlirDiagnostic diagnostic, bo
     return;
   }
 
-  MlirLocation location = mlirDiagnosticGetLocation(diagnostic);
+  MlirLocation location = first_part(mlirDiagnosticGetLocation(diagnostic));
   const char *place = find_place(source, location);
   if (place) {
     print_at(source, place, severity, &message);
   } else {
-    if (is_informative(location)) {
-      message_append_text(&message, "\n  at ");
-      mlirLocationPrint(location, message_append, &message);
-    }
+    append_origin(&message, location);
     print_message(source->path, "", severity, &message);
   }
   for (intptr_t i = 0; i < mlirDiagnosticGetNumNotes(diagnostic); i++)

@@ -13,7 +13,7 @@ typedef struct {
 } Output;
 
 /* An MlirStringCallback that adds to an Output, which starts zeroed. */
-void output_append(MlirStringRef text, void *output);
+void output_append(MlirStringRef text, void *user_data);
 void output_free(Output *output);
 
 /* Writes to `path`, or to standard output for "-". A regular file is replaced whole or not at

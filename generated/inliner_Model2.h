@@ -1,0 +1,302 @@
+/* The model inliner_Model2, compiled by mlgoc 0.1.0. Do not edit.
+
+   inputs
+     nr_ctant_params                          1 x i64
+
+   outputs
+     inlining_decision                        1 x i64
+
+   constants: 0 bytes
+   scratch: 0 bytes
+   peak of live tensors: 0 bytes */
+#ifndef MLGO_inliner_Model2_601A74A246B95515
+#define MLGO_inliner_Model2_601A74A246B95515
+
+#ifdef __cplusplus
+#include <cstdint>
+#include <cstring>
+#else
+#include <stddef.h>
+#include <stdint.h>
+#endif
+
+#if (defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||          \
+     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)) && 0
+#error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
+#endif
+
+/* The types of <mlgo/model.h>. In C++ this may be inside a namespace, so they are not shared. */
+#ifndef MLGO_MODEL_TYPES
+#ifdef __cplusplus
+#define inliner_Model2_mlgo_scope inliner_Model2_mlgo_types::
+namespace inliner_Model2_mlgo_types {
+#else
+#define MLGO_MODEL_TYPES
+#endif
+typedef struct mlgo_tensor {
+  const char *name; /* as written in the model */
+  const char *type; /* as MLIR spells it: "i1", "i8", "ui8", "i64", "f16", "f32", ... */
+  int rank;
+  const int64_t *shape;
+  size_t offset; /* bytes from the start of the instance */
+  size_t size;   /* bytes */
+} mlgo_tensor;
+
+typedef struct mlgo_model {
+  const char *name;
+  size_t size; /* bytes of one instance */
+  int input_count;
+  const mlgo_tensor *inputs;
+  int output_count;
+  const mlgo_tensor *outputs;
+  void (*init)(void *instance);
+  void (*run)(void *instance);
+} mlgo_model;
+#ifdef __cplusplus
+}
+#endif
+#endif
+#ifndef inliner_Model2_mlgo_scope
+#define inliner_Model2_mlgo_scope
+#endif
+typedef inliner_Model2_mlgo_scope mlgo_tensor inliner_Model2_mlgo_tensor;
+typedef inliner_Model2_mlgo_scope mlgo_model inliner_Model2_mlgo_model;
+#undef inliner_Model2_mlgo_scope
+
+/* One instance of the model. Tensors are flat, in row-major order. */
+typedef struct inliner_Model2_t {
+  struct {
+    int64_t nr_ctant_params[1];
+  } in;
+  struct {
+    int64_t inlining_decision[1];
+  } out;
+  /* The rest is private. */
+  char scratch[7];
+} inliner_Model2_t;
+
+/* Zeroes the inputs, and sets the initial state. */
+static inline void inliner_Model2_init(inliner_Model2_t *);
+/* Computes `out` from `in`, and leaves `in` as it was. */
+static inline void inliner_Model2_run(inliner_Model2_t *);
+/* Find a tensor by its name in the model. NULL if there is none. */
+static inline void *inliner_Model2_input(inliner_Model2_t *, const char *name);
+static inline void *inliner_Model2_output(inliner_Model2_t *, const char *name);
+/* Every tensor's name, type, shape and offset. */
+static inline const inliner_Model2_mlgo_model *inliner_Model2_describe(void);
+
+/* The rest of this file is the implementation, and at its end a class for C++. */
+
+#define inliner_Model2_mlgo_small 0
+
+#ifndef inliner_Model2_mlgo_small
+#define inliner_Model2_mlgo_small 0
+#endif
+
+/* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !inliner_Model2_mlgo_small
+#define inliner_Model2_mlgo_specialize 1
+#else
+#define inliner_Model2_mlgo_specialize 0
+#endif
+
+#if inliner_Model2_mlgo_specialize
+#define inliner_Model2_mlgo_function static inline __attribute__((always_inline, unused))
+#elif defined(__GNUC__)
+#define inliner_Model2_mlgo_function static inline __attribute__((unused))
+#else
+#define inliner_Model2_mlgo_function static inline
+#endif
+
+/* Steps stay apart, which keeps stack frames small and compile time linear. */
+#ifdef __GNUC__
+#define inliner_Model2_mlgo_step static __attribute__((noinline, unused))
+#else
+#define inliner_Model2_mlgo_step static
+#endif
+
+#ifdef __GNUC__
+#define inliner_Model2_mlgo_api static inline __attribute__((unused))
+#else
+#define inliner_Model2_mlgo_api static inline
+#endif
+
+/* Scratch bytes hold tensors of one type after another. */
+#ifdef __GNUC__
+#define inliner_Model2_mlgo_may_alias __attribute__((may_alias))
+#else
+#define inliner_Model2_mlgo_may_alias
+#endif
+
+typedef int64_t inliner_Model2_mlgo_i64 inliner_Model2_mlgo_may_alias;
+
+typedef intptr_t inliner_Model2_mlgo_index;
+
+#define inliner_Model2_mlgo_inline inliner_Model2_mlgo_function
+
+typedef int32_t inliner_Model2_mlgo_vi;
+
+#define inliner_Model2_mlgo_mask(comparison) (-(inliner_Model2_mlgo_vi)(comparison))
+
+inliner_Model2_mlgo_inline inliner_Model2_mlgo_vi inliner_Model2_mlgo_and_i32(inliner_Model2_mlgo_vi a, inliner_Model2_mlgo_vi b) {
+  return a & b;
+}
+
+inliner_Model2_mlgo_function int64_t inliner_Model2_mlgo_load_i64(const void *p, inliner_Model2_mlgo_index i, inliner_Model2_mlgo_index n) {
+  (void)n;
+  return ((const inliner_Model2_mlgo_i64 *)p)[i];
+}
+
+inliner_Model2_mlgo_function void inliner_Model2_mlgo_store_i64(void *p, inliner_Model2_mlgo_index i, inliner_Model2_mlgo_index n, int64_t v) {
+  (void)n;
+  ((inliner_Model2_mlgo_i64 *)p)[i] = v;
+}
+
+inliner_Model2_mlgo_function int32_t inliner_Model2_mlgo_greater_i64(int64_t a, int64_t b) {
+  return inliner_Model2_mlgo_mask(a > b);
+}
+
+inliner_Model2_mlgo_function int64_t inliner_Model2_mlgo_i64_from_i32(int32_t a) {
+  return a;
+}
+
+#ifdef __GNUC__
+#define inliner_Model2_mlgo_offset_of(type, member) __builtin_offsetof(type, member)
+#else
+#define inliner_Model2_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
+#endif
+
+inliner_Model2_mlgo_function void inliner_Model2_mlgo_clear(void *memory, size_t bytes) {
+  for (size_t i = 0; i < bytes; i++)
+    ((char *)memory)[i] = 0;
+}
+
+/* An instance may come from malloc, so scratch finds its own cache line. */
+inliner_Model2_mlgo_function char *inliner_Model2_mlgo_align(void *memory, size_t alignment) {
+  return (char *)memory + (0 - (uintptr_t)memory) % alignment;
+}
+
+inliner_Model2_mlgo_function int inliner_Model2_mlgo_same_text(const char *a, const char *b) {
+  for (; *a && *a == *b; a++)
+    b++;
+  return *a == *b;
+}
+
+#define inliner_Model2_mlgo_member(instance, member) ((char *)(instance)->member)
+
+
+inliner_Model2_mlgo_step void inliner_Model2_mlgo_plain_step1_loop(const void* v1, void* v2) {
+  int64_t v3 = inliner_Model2_mlgo_load_i64(v1, 0, 1);
+  int32_t v4 = inliner_Model2_mlgo_greater_i64(v3, 0);
+  int32_t v5 = inliner_Model2_mlgo_and_i32(v4, 1);
+  int64_t v6 = inliner_Model2_mlgo_i64_from_i32(v5);
+  inliner_Model2_mlgo_store_i64(v2, 0, 1, v6);
+  return;
+}
+
+inliner_Model2_mlgo_api void inliner_Model2_mlgo_plain_run(inliner_Model2_t* v1, char* v2) {
+  (void)(v1);
+  (void)(v2);
+  char* v3 = inliner_Model2_mlgo_member(v1, in.nr_ctant_params);
+  char* v4 = inliner_Model2_mlgo_member(v1, out.inlining_decision);
+  inliner_Model2_mlgo_plain_step1_loop(v3, v4);
+  return;
+}
+
+static inline void inliner_Model2_mlgo_init_any(void *instance) {
+  inliner_Model2_init((inliner_Model2_t *)instance);
+}
+
+static inline void inliner_Model2_mlgo_run_any(void *instance) {
+  inliner_Model2_run((inliner_Model2_t *)instance);
+}
+
+static const int64_t inliner_Model2_mlgo_sizes[] = {1, 1, 0};
+
+static const inliner_Model2_mlgo_tensor inliner_Model2_mlgo_tensors[] = {
+    {"nr_ctant_params", "i64", 1, inliner_Model2_mlgo_sizes + 0, inliner_Model2_mlgo_offset_of(inliner_Model2_t, in.nr_ctant_params), 8},
+    {"inlining_decision", "i64", 1, inliner_Model2_mlgo_sizes + 1, inliner_Model2_mlgo_offset_of(inliner_Model2_t, out.inlining_decision), 8},
+    {0, 0, 0, inliner_Model2_mlgo_sizes, 0, 0}};
+
+static const inliner_Model2_mlgo_model inliner_Model2_mlgo_descriptor = {
+    "inliner_Model2", sizeof(inliner_Model2_t), 1, inliner_Model2_mlgo_tensors, 1, inliner_Model2_mlgo_tensors + 1,
+    inliner_Model2_mlgo_init_any, inliner_Model2_mlgo_run_any};
+
+static inline void *inliner_Model2_mlgo_find(void *instance, const char *name, int first, int end) {
+  for (int i = first; name && i < end; i++)
+    if (inliner_Model2_mlgo_same_text(inliner_Model2_mlgo_tensors[i].name, name))
+      return (char *)instance + inliner_Model2_mlgo_tensors[i].offset;
+  return 0;
+}
+
+inliner_Model2_mlgo_api void inliner_Model2_init(inliner_Model2_t* v1) {
+  inliner_Model2_mlgo_clear(v1, sizeof(inliner_Model2_t));
+  return;
+}
+
+inliner_Model2_mlgo_api void inliner_Model2_run(inliner_Model2_t* v1) {
+  char* v2 = inliner_Model2_mlgo_member(v1, scratch);
+  char* v3 = inliner_Model2_mlgo_align(v2, 8);
+  inliner_Model2_mlgo_plain_run(v1, v3);
+  return;
+}
+
+inliner_Model2_mlgo_api void* inliner_Model2_input(inliner_Model2_t* v1, const char* v2) {
+  void* v3 = inliner_Model2_mlgo_find(v1, v2, 0, 1);
+  return v3;
+}
+
+inliner_Model2_mlgo_api void* inliner_Model2_output(inliner_Model2_t* v1, const char* v2) {
+  void* v3 = inliner_Model2_mlgo_find(v1, v2, 1, 2);
+  return v3;
+}
+
+inliner_Model2_mlgo_api const inliner_Model2_mlgo_model* inliner_Model2_describe() {
+  return &inliner_Model2_mlgo_descriptor;
+}
+
+#ifdef __cplusplus
+extern "C++" {
+/* The model as LLVM's runner expects it. A string is a std::string, or anything with c_str(). */
+class inliner_Model2 {
+public:
+  /* Stands in for a map from an input's name to its address, and so holds the instance. */
+  struct MlgoInputs {
+    struct Entry {
+      char *second;
+      const Entry *operator->() const { return this; }
+      bool operator==(const Entry &other) const { return second == other.second; }
+      bool operator!=(const Entry &other) const { return second != other.second; }
+    };
+    Entry find(const char *name) { return Entry{static_cast<char *>(inliner_Model2_input(&instance, name))}; }
+    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
+    Entry find(char *name) { return find(static_cast<const char *>(name)); }
+    Entry end() const { return Entry{nullptr}; }
+    inliner_Model2_t instance;
+  } reflectionMap;
+
+  inliner_Model2() { inliner_Model2_init(&reflectionMap.instance); }
+  template <class MlgoString> char *getBufferForName(const MlgoString &name) {
+    return reflectionMap.find(name).second;
+  }
+  int64_t operator()() {
+    inliner_Model2_run(&reflectionMap.instance);
+    return reflectionMap.instance.out.inlining_decision[0];
+  }
+};
+}
+#endif
+
+#undef inliner_Model2_mlgo_small
+#undef inliner_Model2_mlgo_specialize
+#undef inliner_Model2_mlgo_function
+#undef inliner_Model2_mlgo_step
+#undef inliner_Model2_mlgo_api
+#undef inliner_Model2_mlgo_may_alias
+#undef inliner_Model2_mlgo_inline
+#undef inliner_Model2_mlgo_mask
+#undef inliner_Model2_mlgo_offset_of
+#undef inliner_Model2_mlgo_member
+
+#endif
+

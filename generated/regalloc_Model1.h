@@ -1,0 +1,511 @@
+/* The model regalloc_Model1, compiled by mlgoc 0.1.0. Do not edit.
+
+   inputs
+     mask                                     1 x 33 x i64
+     use_def_density                          1 x 33 x f32
+
+   outputs
+     index_to_evict                           1 x i64
+
+   constants: 0 bytes
+   scratch: 140 bytes
+   peak of live tensors: 136 bytes */
+#ifndef MLGO_regalloc_Model1_111E3B1CBD06904A
+#define MLGO_regalloc_Model1_111E3B1CBD06904A
+
+#ifdef __cplusplus
+#include <cstdint>
+#include <cstring>
+#else
+#include <stddef.h>
+#include <stdint.h>
+#endif
+
+#if (defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||          \
+     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)) && 1
+#error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
+#endif
+
+/* The types of <mlgo/model.h>. In C++ this may be inside a namespace, so they are not shared. */
+#ifndef MLGO_MODEL_TYPES
+#ifdef __cplusplus
+#define regalloc_Model1_mlgo_scope regalloc_Model1_mlgo_types::
+namespace regalloc_Model1_mlgo_types {
+#else
+#define MLGO_MODEL_TYPES
+#endif
+typedef struct mlgo_tensor {
+  const char *name; /* as written in the model */
+  const char *type; /* as MLIR spells it: "i1", "i8", "ui8", "i64", "f16", "f32", ... */
+  int rank;
+  const int64_t *shape;
+  size_t offset; /* bytes from the start of the instance */
+  size_t size;   /* bytes */
+} mlgo_tensor;
+
+typedef struct mlgo_model {
+  const char *name;
+  size_t size; /* bytes of one instance */
+  int input_count;
+  const mlgo_tensor *inputs;
+  int output_count;
+  const mlgo_tensor *outputs;
+  void (*init)(void *instance);
+  void (*run)(void *instance);
+} mlgo_model;
+#ifdef __cplusplus
+}
+#endif
+#endif
+#ifndef regalloc_Model1_mlgo_scope
+#define regalloc_Model1_mlgo_scope
+#endif
+typedef regalloc_Model1_mlgo_scope mlgo_tensor regalloc_Model1_mlgo_tensor;
+typedef regalloc_Model1_mlgo_scope mlgo_model regalloc_Model1_mlgo_model;
+#undef regalloc_Model1_mlgo_scope
+
+/* One instance of the model. Tensors are flat, in row-major order. */
+typedef struct regalloc_Model1_t {
+  struct {
+    int64_t mask[33];
+    float use_def_density[33];
+  } in;
+  struct {
+    int64_t index_to_evict[1];
+  } out;
+  /* The rest is private. */
+  char scratch[203];
+} regalloc_Model1_t;
+
+/* Zeroes the inputs, and sets the initial state. */
+static inline void regalloc_Model1_init(regalloc_Model1_t *);
+/* Computes `out` from `in`, and leaves `in` as it was. */
+static inline void regalloc_Model1_run(regalloc_Model1_t *);
+/* Find a tensor by its name in the model. NULL if there is none. */
+static inline void *regalloc_Model1_input(regalloc_Model1_t *, const char *name);
+static inline void *regalloc_Model1_output(regalloc_Model1_t *, const char *name);
+/* Every tensor's name, type, shape and offset. */
+static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
+
+/* The rest of this file is the implementation, and at its end a class for C++. */
+
+#define regalloc_Model1_mlgo_small 0
+
+#ifndef regalloc_Model1_mlgo_small
+#define regalloc_Model1_mlgo_small 0
+#endif
+
+/* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
+#if defined(__GNUC__) && defined(__OPTIMIZE__) && !regalloc_Model1_mlgo_small
+#define regalloc_Model1_mlgo_specialize 1
+#else
+#define regalloc_Model1_mlgo_specialize 0
+#endif
+
+#if regalloc_Model1_mlgo_specialize
+#define regalloc_Model1_mlgo_function static inline __attribute__((always_inline, unused))
+#elif defined(__GNUC__)
+#define regalloc_Model1_mlgo_function static inline __attribute__((unused))
+#else
+#define regalloc_Model1_mlgo_function static inline
+#endif
+
+/* Steps stay apart, which keeps stack frames small and compile time linear. */
+#ifdef __GNUC__
+#define regalloc_Model1_mlgo_step static __attribute__((noinline, unused))
+#else
+#define regalloc_Model1_mlgo_step static
+#endif
+
+#ifdef __GNUC__
+#define regalloc_Model1_mlgo_api static inline __attribute__((unused))
+#else
+#define regalloc_Model1_mlgo_api static inline
+#endif
+
+/* Scratch bytes hold tensors of one type after another. */
+#ifdef __GNUC__
+#define regalloc_Model1_mlgo_may_alias __attribute__((may_alias))
+#else
+#define regalloc_Model1_mlgo_may_alias
+#endif
+
+typedef int8_t regalloc_Model1_mlgo_i8 regalloc_Model1_mlgo_may_alias;
+
+typedef int16_t regalloc_Model1_mlgo_i16 regalloc_Model1_mlgo_may_alias;
+
+typedef int32_t regalloc_Model1_mlgo_i32 regalloc_Model1_mlgo_may_alias;
+
+typedef int64_t regalloc_Model1_mlgo_i64 regalloc_Model1_mlgo_may_alias;
+
+typedef float regalloc_Model1_mlgo_f32 regalloc_Model1_mlgo_may_alias;
+
+typedef intptr_t regalloc_Model1_mlgo_index;
+
+enum { regalloc_Model1_mlgo_type_i1, regalloc_Model1_mlgo_type_i8, regalloc_Model1_mlgo_type_i16, regalloc_Model1_mlgo_type_i32, regalloc_Model1_mlgo_type_i64, regalloc_Model1_mlgo_type_f32 };
+
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_copy(void *to, const void *from, regalloc_Model1_mlgo_index bytes) {
+#ifdef __GNUC__
+  __builtin_memcpy(to, from, (size_t)bytes);
+#else
+  for (regalloc_Model1_mlgo_index i = 0; i < bytes; i++)
+    ((char *)to)[i] = ((const char *)from)[i];
+#endif
+}
+
+#define regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_function
+
+typedef float regalloc_Model1_mlgo_vf;
+
+typedef int32_t regalloc_Model1_mlgo_vi;
+
+#define regalloc_Model1_mlgo_mask(comparison) (-(regalloc_Model1_mlgo_vi)(comparison))
+
+/* Hides a value from the optimiser, so that it is rounded to float and never fused. */
+#if !defined(__GNUC__)
+#define regalloc_Model1_mlgo_settle(x) ((x) = *(volatile float *)&(x))
+#elif defined(__SSE2_MATH__)
+#define regalloc_Model1_mlgo_settle(x) __asm__("" : "+x"(x))
+#elif defined(__aarch64__)
+#define regalloc_Model1_mlgo_settle(x) __asm__("" : "+w"(x))
+#elif defined(__arm__) && defined(__ARM_FP)
+#define regalloc_Model1_mlgo_settle(x) __asm__("" : "+t"(x))
+#else
+#define regalloc_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
+#endif
+
+/* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_rounded(regalloc_Model1_mlgo_vf x) {
+#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
+  regalloc_Model1_mlgo_settle(x);
+#endif
+  return x;
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_bits(regalloc_Model1_mlgo_vf x) {
+  regalloc_Model1_mlgo_vi bits;
+  regalloc_Model1_mlgo_copy(&bits, &x, 4);
+  return bits;
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_vi bits) {
+  regalloc_Model1_mlgo_vf x;
+  regalloc_Model1_mlgo_copy(&x, &bits, 4);
+  return x;
+}
+
+/* Loads and stores touch `n` elements, at most one for each lane. Other lanes load as zero. */
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i8(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  (void)n;
+  return ((const regalloc_Model1_mlgo_i8 *)p)[i];
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i16(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  (void)n;
+  return ((const regalloc_Model1_mlgo_i16 *)p)[i];
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i32(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  (void)n;
+  return ((const regalloc_Model1_mlgo_i32 *)p)[i];
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_load_f32(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  (void)n;
+  return ((const regalloc_Model1_mlgo_f32 *)p)[i];
+}
+
+regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_i32(void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n, regalloc_Model1_mlgo_vi v) {
+  (void)n;
+  ((regalloc_Model1_mlgo_i32 *)p)[i] = v;
+}
+
+regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_f32(void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n, regalloc_Model1_mlgo_vf v) {
+  (void)n;
+  ((regalloc_Model1_mlgo_f32 *)p)[i] = v;
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_smaller(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+  return a < b ? a : b;
+}
+
+enum {
+  regalloc_Model1_mlgo_sum,
+  regalloc_Model1_mlgo_product,
+  regalloc_Model1_mlgo_maximum,
+  regalloc_Model1_mlgo_minimum,
+  regalloc_Model1_mlgo_maximum_number, /* these two pass over NaN */
+  regalloc_Model1_mlgo_minimum_number
+};
+
+/* The input is [outer][length][inner], and the middle axis goes. */
+typedef struct {
+  const void *input;
+  void *output;
+  int type, combiner;
+  regalloc_Model1_mlgo_index outer, length, inner;
+} regalloc_Model1_mlgo_reduction;
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_i32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vi a, regalloc_Model1_mlgo_vi b) {
+  return (mask & a) | (~mask & b);
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_sub_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+  return regalloc_Model1_mlgo_rounded(a - b);
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_vf a) {
+  return regalloc_Model1_mlgo_mask((regalloc_Model1_mlgo_bits(a) & INT32_MAX) > 0x7f800000);
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+  return regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_select_i32(mask, regalloc_Model1_mlgo_bits(a), regalloc_Model1_mlgo_bits(b)));
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_min_number_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+  return regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_is_nan(b), a, regalloc_Model1_mlgo_smaller(a, b));
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i1(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  return regalloc_Model1_mlgo_mask(regalloc_Model1_mlgo_load_i8(p, i, n) != 0);
+}
+
+/* Any type of up to 32 bits. A float comes and goes as its bits. */
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load(int type, const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  return type == regalloc_Model1_mlgo_type_i1    ? regalloc_Model1_mlgo_load_i1(p, i, n)
+         : type == regalloc_Model1_mlgo_type_i8  ? regalloc_Model1_mlgo_load_i8(p, i, n)
+         : type == regalloc_Model1_mlgo_type_i16 ? regalloc_Model1_mlgo_load_i16(p, i, n)
+                                 : regalloc_Model1_mlgo_load_i32(p, i, n);
+}
+
+regalloc_Model1_mlgo_function int64_t regalloc_Model1_mlgo_load_i64(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  (void)n;
+  return ((const regalloc_Model1_mlgo_i64 *)p)[i];
+}
+
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_store_i64(void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n, int64_t v) {
+  (void)n;
+  ((regalloc_Model1_mlgo_i64 *)p)[i] = v;
+}
+
+regalloc_Model1_mlgo_function int64_t regalloc_Model1_mlgo_max_i64(int64_t a, int64_t b) {
+  return a > b ? a : b;
+}
+
+regalloc_Model1_mlgo_function int32_t regalloc_Model1_mlgo_greater_i64(int64_t a, int64_t b) {
+  return regalloc_Model1_mlgo_mask(a > b);
+}
+
+regalloc_Model1_mlgo_function int64_t regalloc_Model1_mlgo_i64_from_i32(int32_t a) {
+  return a;
+}
+
+/* Where the axis that makes output element `out` starts. */
+regalloc_Model1_mlgo_function regalloc_Model1_mlgo_index regalloc_Model1_mlgo_axis_start(const regalloc_Model1_mlgo_reduction *p, regalloc_Model1_mlgo_index out) {
+  return out / p->inner * p->length * p->inner + out % p->inner;
+}
+
+/* An integer that orders as the element does. Zeros tie; NaN is first or last. */
+regalloc_Model1_mlgo_function int32_t regalloc_Model1_mlgo_order_key(const regalloc_Model1_mlgo_reduction *p, regalloc_Model1_mlgo_index i) {
+  const int32_t x = regalloc_Model1_mlgo_load(p->type, p->input, i, 1);
+  if (p->type != regalloc_Model1_mlgo_type_f32)
+    return x;
+  const int32_t sign = x >> 31;
+  return regalloc_Model1_mlgo_select_i32(regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_from_bits(x)),
+                         p->combiner == regalloc_Model1_mlgo_maximum ? INT32_MAX : INT32_MIN,
+                         ((x & INT32_MAX) ^ sign) - sign);
+}
+
+/* The first largest element. A key and its place share one word, so no branch can be missed. */
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_argmax(const regalloc_Model1_mlgo_reduction *p) {
+  for (regalloc_Model1_mlgo_index out = 0; out < p->outer * p->inner; out++) {
+    const regalloc_Model1_mlgo_index start = regalloc_Model1_mlgo_axis_start(p, out);
+    int64_t best = INT64_MIN + INT32_MAX;
+    for (regalloc_Model1_mlgo_index i = 0; i < p->length; i++)
+      best = regalloc_Model1_mlgo_max_i64(best, regalloc_Model1_mlgo_order_key(p, start + i * p->inner) * ((int64_t)1 << 32) +
+                                    (INT32_MAX - i));
+    regalloc_Model1_mlgo_store_i32(p->output, out, 1, INT32_MAX - (int32_t)best);
+  }
+}
+
+#ifdef __cplusplus
+#define regalloc_Model1_mlgo_zeroed                                                                                \
+  {                                                                                                \
+  }
+#else
+#define regalloc_Model1_mlgo_zeroed {0}
+#endif
+
+#ifdef __GNUC__
+#define regalloc_Model1_mlgo_offset_of(type, member) __builtin_offsetof(type, member)
+#else
+#define regalloc_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
+#endif
+
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_clear(void *memory, size_t bytes) {
+  for (size_t i = 0; i < bytes; i++)
+    ((char *)memory)[i] = 0;
+}
+
+/* An instance may come from malloc, so scratch finds its own cache line. */
+regalloc_Model1_mlgo_function char *regalloc_Model1_mlgo_align(void *memory, size_t alignment) {
+  return (char *)memory + (0 - (uintptr_t)memory) % alignment;
+}
+
+regalloc_Model1_mlgo_function int regalloc_Model1_mlgo_same_text(const char *a, const char *b) {
+  for (; *a && *a == *b; a++)
+    b++;
+  return *a == *b;
+}
+
+#define regalloc_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
+
+
+regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
+  for (intptr_t i4 = 0; i4 < 33; i4 += 1) {
+    int64_t v5 = regalloc_Model1_mlgo_load_i64(v1, i4, 1);
+    int32_t v6 = regalloc_Model1_mlgo_greater_i64(v5, 0);
+    float v7 = regalloc_Model1_mlgo_load_f32(v2, i4, 1);
+    float v8 = regalloc_Model1_mlgo_min_number_f32(v7, 1.0f);
+    float v9 = regalloc_Model1_mlgo_sub_f32(1.0f, v8);
+    float v10 = regalloc_Model1_mlgo_select_f32(v6, v9, -1.0f);
+    regalloc_Model1_mlgo_store_f32(v3, i4, 1, v10);
+  }
+  return;
+}
+
+regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step2_argmax(const void* v1, void* v2) {
+  regalloc_Model1_mlgo_reduction v3 = regalloc_Model1_mlgo_zeroed;
+  v3.input = v1;
+  v3.output = v2;
+  v3.combiner = regalloc_Model1_mlgo_maximum;
+  v3.inner = 1;
+  v3.length = 33;
+  v3.outer = 1;
+  v3.type = regalloc_Model1_mlgo_type_f32;
+  regalloc_Model1_mlgo_reduction* v4 = &v3;
+  regalloc_Model1_mlgo_argmax(v4);
+  return;
+}
+
+regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step3_loop(const void* v1, void* v2) {
+  int32_t v3 = regalloc_Model1_mlgo_load_i32(v1, 0, 1);
+  int64_t v4 = regalloc_Model1_mlgo_i64_from_i32(v3);
+  regalloc_Model1_mlgo_store_i64(v2, 0, 1, v4);
+  return;
+}
+
+regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_plain_run(regalloc_Model1_t* v1, char* v2) {
+  (void)(v1);
+  (void)(v2);
+  char* v3 = regalloc_Model1_mlgo_member(v1, in.mask);
+  char* v4 = regalloc_Model1_mlgo_member(v1, in.use_def_density);
+  regalloc_Model1_mlgo_plain_step1_loop(v3, v4, v2);
+  char* v5 = v2 + 136;
+  regalloc_Model1_mlgo_plain_step2_argmax(v2, v5);
+  char* v6 = v2 + 136;
+  char* v7 = regalloc_Model1_mlgo_member(v1, out.index_to_evict);
+  regalloc_Model1_mlgo_plain_step3_loop(v6, v7);
+  return;
+}
+
+static inline void regalloc_Model1_mlgo_init_any(void *instance) {
+  regalloc_Model1_init((regalloc_Model1_t *)instance);
+}
+
+static inline void regalloc_Model1_mlgo_run_any(void *instance) {
+  regalloc_Model1_run((regalloc_Model1_t *)instance);
+}
+
+static const int64_t regalloc_Model1_mlgo_sizes[] = {1, 33, 1, 33, 1, 0};
+
+static const regalloc_Model1_mlgo_tensor regalloc_Model1_mlgo_tensors[] = {
+    {"mask", "i64", 2, regalloc_Model1_mlgo_sizes + 0, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, in.mask), 264},
+    {"use_def_density", "f32", 2, regalloc_Model1_mlgo_sizes + 2, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, in.use_def_density), 132},
+    {"index_to_evict", "i64", 1, regalloc_Model1_mlgo_sizes + 4, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, out.index_to_evict), 8},
+    {0, 0, 0, regalloc_Model1_mlgo_sizes, 0, 0}};
+
+static const regalloc_Model1_mlgo_model regalloc_Model1_mlgo_descriptor = {
+    "regalloc_Model1", sizeof(regalloc_Model1_t), 2, regalloc_Model1_mlgo_tensors, 1, regalloc_Model1_mlgo_tensors + 2,
+    regalloc_Model1_mlgo_init_any, regalloc_Model1_mlgo_run_any};
+
+static inline void *regalloc_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
+  for (int i = first; name && i < end; i++)
+    if (regalloc_Model1_mlgo_same_text(regalloc_Model1_mlgo_tensors[i].name, name))
+      return (char *)instance + regalloc_Model1_mlgo_tensors[i].offset;
+  return 0;
+}
+
+regalloc_Model1_mlgo_api void regalloc_Model1_init(regalloc_Model1_t* v1) {
+  regalloc_Model1_mlgo_clear(v1, sizeof(regalloc_Model1_t));
+  return;
+}
+
+regalloc_Model1_mlgo_api void regalloc_Model1_run(regalloc_Model1_t* v1) {
+  char* v2 = regalloc_Model1_mlgo_member(v1, scratch);
+  char* v3 = regalloc_Model1_mlgo_align(v2, 64);
+  regalloc_Model1_mlgo_plain_run(v1, v3);
+  return;
+}
+
+regalloc_Model1_mlgo_api void* regalloc_Model1_input(regalloc_Model1_t* v1, const char* v2) {
+  void* v3 = regalloc_Model1_mlgo_find(v1, v2, 0, 2);
+  return v3;
+}
+
+regalloc_Model1_mlgo_api void* regalloc_Model1_output(regalloc_Model1_t* v1, const char* v2) {
+  void* v3 = regalloc_Model1_mlgo_find(v1, v2, 2, 3);
+  return v3;
+}
+
+regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model* regalloc_Model1_describe() {
+  return &regalloc_Model1_mlgo_descriptor;
+}
+
+#ifdef __cplusplus
+extern "C++" {
+/* The model as LLVM's runner expects it. A string is a std::string, or anything with c_str(). */
+class regalloc_Model1 {
+public:
+  /* Stands in for a map from an input's name to its address, and so holds the instance. */
+  struct MlgoInputs {
+    struct Entry {
+      char *second;
+      const Entry *operator->() const { return this; }
+      bool operator==(const Entry &other) const { return second == other.second; }
+      bool operator!=(const Entry &other) const { return second != other.second; }
+    };
+    Entry find(const char *name) { return Entry{static_cast<char *>(regalloc_Model1_input(&instance, name))}; }
+    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
+    Entry find(char *name) { return find(static_cast<const char *>(name)); }
+    Entry end() const { return Entry{nullptr}; }
+    regalloc_Model1_t instance;
+  } reflectionMap;
+
+  regalloc_Model1() { regalloc_Model1_init(&reflectionMap.instance); }
+  template <class MlgoString> char *getBufferForName(const MlgoString &name) {
+    return reflectionMap.find(name).second;
+  }
+  int64_t operator()() {
+    regalloc_Model1_run(&reflectionMap.instance);
+    return reflectionMap.instance.out.index_to_evict[0];
+  }
+};
+}
+#endif
+
+#undef regalloc_Model1_mlgo_small
+#undef regalloc_Model1_mlgo_specialize
+#undef regalloc_Model1_mlgo_function
+#undef regalloc_Model1_mlgo_step
+#undef regalloc_Model1_mlgo_api
+#undef regalloc_Model1_mlgo_may_alias
+#undef regalloc_Model1_mlgo_inline
+#undef regalloc_Model1_mlgo_mask
+#undef regalloc_Model1_mlgo_settle
+#undef regalloc_Model1_mlgo_zeroed
+#undef regalloc_Model1_mlgo_offset_of
+#undef regalloc_Model1_mlgo_member
+
+#endif
+
