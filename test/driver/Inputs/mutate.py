@@ -70,7 +70,9 @@ def make_case(rng, text, bytecode):
     """Returns the model's bytes, more options, and the exit statuses that are in order."""
     kind = rng.random()
     if kind < 0.1:
-        option, value = rng.choice([(b"--pass-pipeline=", PIPELINE), (b"--shape=", b"arg0=1x49x10")])
+        option, value = rng.choice(
+            [(b"--pass-pipeline=", PIPELINE), (b"--shape=", b"arg0=1x49x10")]
+        )
         return text, [option + damage_bytes(rng, value).replace(b"\0", b"")], (0, 1, 2)
     if kind < 0.4:
         return damage_bytes(rng, bytecode), [], (0, 1)

@@ -47,8 +47,8 @@ int main(int argc, char **argv) {
 
   LLVMContext context;
   std::vector<std::unique_ptr<MLModelRunner>> runners;
-#define MLGO_MODEL(CLASS, FLAG)                                                                    \
-  runners.push_back(std::make_unique<Runner<CLASS>>(context, features));
+// NOLINTNEXTLINE(bugprone-macro-parentheses): CLASS is a type.
+#define MLGO_MODEL(CLASS, FLAG) runners.emplace_back(new Runner<CLASS>(context, features));
 #include "generated/InlinerModels.def"
 
   int64_t value = 0;
