@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model2_601A74A246B95515
-#define MLGO_inliner_Model2_601A74A246B95515
+#ifndef MLGO_inliner_Model2_63A3CD0753783111
+#define MLGO_inliner_Model2_63A3CD0753783111
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -185,6 +185,32 @@ inliner_Model2_mlgo_function int inliner_Model2_mlgo_same_text(const char *a, co
 #define inliner_Model2_mlgo_member(instance, member) ((char *)(instance)->member)
 
 
+/* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
+   0, and after each step, with the tensor that it wrote. */
+#ifdef MLGO_TRACE
+static const struct {
+  const char *label, *type;
+  int in_scratch;
+  size_t offset, count;
+} inliner_Model2_mlgo_steps[] = {
+    {"start", "i8", 1, 0, 0},
+    {"loop 1: greater_i64 and_i32 i64_from_i32", "i64", 0, inliner_Model2_mlgo_offset_of(inliner_Model2_t, out.inlining_decision), 1},
+};
+
+static inline void inliner_Model2_mlgo_trace(inliner_Model2_t *instance, char *scratch, int step) {
+  const char *const model = "inliner_Model2", *const label = inliner_Model2_mlgo_steps[step].label;
+  const char *const type = inliner_Model2_mlgo_steps[step].type;
+  const size_t count = inliner_Model2_mlgo_steps[step].count;
+  const void *const values = (inliner_Model2_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             inliner_Model2_mlgo_steps[step].offset;
+  (void)model, (void)label, (void)type, (void)count, (void)values;
+  MLGO_TRACE(model, step, label, type, values, count);
+}
+#else
+#define inliner_Model2_mlgo_trace(instance, scratch, step) ((void)(instance), (void)(scratch))
+#endif
+
+/* loop 1: greater_i64 and_i32 i64_from_i32 */
 inliner_Model2_mlgo_step void inliner_Model2_mlgo_plain_step1_loop(const void* v1, void* v2) {
   int64_t v3 = inliner_Model2_mlgo_load_i64(v1, 0, 1);
   int32_t v4 = inliner_Model2_mlgo_greater_i64(v3, 0);
@@ -195,11 +221,11 @@ inliner_Model2_mlgo_step void inliner_Model2_mlgo_plain_step1_loop(const void* v
 }
 
 inliner_Model2_mlgo_api void inliner_Model2_mlgo_plain_run(inliner_Model2_t* v1, char* v2) {
-  (void)(v1);
-  (void)(v2);
+  inliner_Model2_mlgo_trace(v1, v2, 0);
   char* v3 = inliner_Model2_mlgo_member(v1, in.nr_ctant_params);
   char* v4 = inliner_Model2_mlgo_member(v1, out.inlining_decision);
   inliner_Model2_mlgo_plain_step1_loop(v3, v4);
+  inliner_Model2_mlgo_trace(v1, v2, 1);
   return;
 }
 
@@ -221,6 +247,10 @@ static const inliner_Model2_mlgo_tensor inliner_Model2_mlgo_tensors[] = {
 static const inliner_Model2_mlgo_model inliner_Model2_mlgo_descriptor = {
     "inliner_Model2", sizeof(inliner_Model2_t), 1, inliner_Model2_mlgo_tensors, 1, inliner_Model2_mlgo_tensors + 1,
     inliner_Model2_mlgo_init_any, inliner_Model2_mlgo_run_any};
+
+static inline const inliner_Model2_mlgo_model *inliner_Model2_describe(void) {
+  return &inliner_Model2_mlgo_descriptor;
+}
 
 static inline void *inliner_Model2_mlgo_find(void *instance, const char *name, int first, int end) {
   for (int i = first; name && i < end; i++)
@@ -249,10 +279,6 @@ inliner_Model2_mlgo_api void* inliner_Model2_input(inliner_Model2_t* v1, const c
 inliner_Model2_mlgo_api void* inliner_Model2_output(inliner_Model2_t* v1, const char* v2) {
   void* v3 = inliner_Model2_mlgo_find(v1, v2, 1, 2);
   return v3;
-}
-
-inliner_Model2_mlgo_api const inliner_Model2_mlgo_model* inliner_Model2_describe() {
-  return &inliner_Model2_mlgo_descriptor;
 }
 
 #ifdef __cplusplus
@@ -297,6 +323,7 @@ public:
 #undef inliner_Model2_mlgo_mask
 #undef inliner_Model2_mlgo_offset_of
 #undef inliner_Model2_mlgo_member
+#undef inliner_Model2_mlgo_trace
 
 #endif
 

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_B22257D5E5B24111
-#define MLGO_priority_Model1_B22257D5E5B24111
+#ifndef MLGO_priority_Model1_4473F4773CA3FC2A
+#define MLGO_priority_Model1_4473F4773CA3FC2A
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -248,6 +248,32 @@ priority_Model1_mlgo_function int priority_Model1_mlgo_same_text(const char *a, 
 #define priority_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
 
+/* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
+   0, and after each step, with the tensor that it wrote. */
+#ifdef MLGO_TRACE
+static const struct {
+  const char *label, *type;
+  int in_scratch;
+  size_t offset, count;
+} priority_Model1_mlgo_steps[] = {
+    {"start", "i8", 1, 0, 0},
+    {"loop 1: f32_from_i64 canonical_f32", "f32", 0, priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 1},
+};
+
+static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char *scratch, int step) {
+  const char *const model = "priority_Model1", *const label = priority_Model1_mlgo_steps[step].label;
+  const char *const type = priority_Model1_mlgo_steps[step].type;
+  const size_t count = priority_Model1_mlgo_steps[step].count;
+  const void *const values = (priority_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             priority_Model1_mlgo_steps[step].offset;
+  (void)model, (void)label, (void)type, (void)count, (void)values;
+  MLGO_TRACE(model, step, label, type, values, count);
+}
+#else
+#define priority_Model1_mlgo_trace(instance, scratch, step) ((void)(instance), (void)(scratch))
+#endif
+
+/* loop 1: f32_from_i64 canonical_f32 */
 priority_Model1_mlgo_step void priority_Model1_mlgo_plain_step1_loop(const void* v1, void* v2) {
   int64_t v3 = priority_Model1_mlgo_load_i64(v1, 0, 1);
   float v4 = priority_Model1_mlgo_f32_from_i64(v3);
@@ -257,11 +283,11 @@ priority_Model1_mlgo_step void priority_Model1_mlgo_plain_step1_loop(const void*
 }
 
 priority_Model1_mlgo_api void priority_Model1_mlgo_plain_run(priority_Model1_t* v1, char* v2) {
-  (void)(v1);
-  (void)(v2);
+  priority_Model1_mlgo_trace(v1, v2, 0);
   char* v3 = priority_Model1_mlgo_member(v1, in.li_size);
   char* v4 = priority_Model1_mlgo_member(v1, out.priority);
   priority_Model1_mlgo_plain_step1_loop(v3, v4);
+  priority_Model1_mlgo_trace(v1, v2, 1);
   return;
 }
 
@@ -283,6 +309,10 @@ static const priority_Model1_mlgo_tensor priority_Model1_mlgo_tensors[] = {
 static const priority_Model1_mlgo_model priority_Model1_mlgo_descriptor = {
     "priority_Model1", sizeof(priority_Model1_t), 1, priority_Model1_mlgo_tensors, 1, priority_Model1_mlgo_tensors + 1,
     priority_Model1_mlgo_init_any, priority_Model1_mlgo_run_any};
+
+static inline const priority_Model1_mlgo_model *priority_Model1_describe(void) {
+  return &priority_Model1_mlgo_descriptor;
+}
 
 static inline void *priority_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
   for (int i = first; name && i < end; i++)
@@ -311,10 +341,6 @@ priority_Model1_mlgo_api void* priority_Model1_input(priority_Model1_t* v1, cons
 priority_Model1_mlgo_api void* priority_Model1_output(priority_Model1_t* v1, const char* v2) {
   void* v3 = priority_Model1_mlgo_find(v1, v2, 1, 2);
   return v3;
-}
-
-priority_Model1_mlgo_api const priority_Model1_mlgo_model* priority_Model1_describe() {
-  return &priority_Model1_mlgo_descriptor;
 }
 
 #ifdef __cplusplus
@@ -360,6 +386,7 @@ public:
 #undef priority_Model1_mlgo_settle
 #undef priority_Model1_mlgo_offset_of
 #undef priority_Model1_mlgo_member
+#undef priority_Model1_mlgo_trace
 
 #endif
 

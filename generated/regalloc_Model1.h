@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_111E3B1CBD06904A
-#define MLGO_regalloc_Model1_111E3B1CBD06904A
+#ifndef MLGO_regalloc_Model1_5521BCFA85592493
+#define MLGO_regalloc_Model1_5521BCFA85592493
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -361,6 +361,34 @@ regalloc_Model1_mlgo_function int regalloc_Model1_mlgo_same_text(const char *a, 
 #define regalloc_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
 
+/* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
+   0, and after each step, with the tensor that it wrote. */
+#ifdef MLGO_TRACE
+static const struct {
+  const char *label, *type;
+  int in_scratch;
+  size_t offset, count;
+} regalloc_Model1_mlgo_steps[] = {
+    {"start", "i8", 1, 0, 0},
+    {"loop 33: greater_i64 min_number_f32 sub_f32 select_f32", "f32", 1, 0, 33},
+    {"argmax maximum 1x33x1", "i32", 1, 136, 1},
+    {"loop 1: i64_from_i32", "i64", 0, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, out.index_to_evict), 1},
+};
+
+static inline void regalloc_Model1_mlgo_trace(regalloc_Model1_t *instance, char *scratch, int step) {
+  const char *const model = "regalloc_Model1", *const label = regalloc_Model1_mlgo_steps[step].label;
+  const char *const type = regalloc_Model1_mlgo_steps[step].type;
+  const size_t count = regalloc_Model1_mlgo_steps[step].count;
+  const void *const values = (regalloc_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             regalloc_Model1_mlgo_steps[step].offset;
+  (void)model, (void)label, (void)type, (void)count, (void)values;
+  MLGO_TRACE(model, step, label, type, values, count);
+}
+#else
+#define regalloc_Model1_mlgo_trace(instance, scratch, step) ((void)(instance), (void)(scratch))
+#endif
+
+/* loop 33: greater_i64 min_number_f32 sub_f32 select_f32 */
 regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
   for (intptr_t i4 = 0; i4 < 33; i4 += 1) {
     int64_t v5 = regalloc_Model1_mlgo_load_i64(v1, i4, 1);
@@ -374,6 +402,7 @@ regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step1_loop(const void*
   return;
 }
 
+/* argmax maximum 1x33x1 */
 regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step2_argmax(const void* v1, void* v2) {
   regalloc_Model1_mlgo_reduction v3 = regalloc_Model1_mlgo_zeroed;
   v3.input = v1;
@@ -388,6 +417,7 @@ regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step2_argmax(const voi
   return;
 }
 
+/* loop 1: i64_from_i32 */
 regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step3_loop(const void* v1, void* v2) {
   int32_t v3 = regalloc_Model1_mlgo_load_i32(v1, 0, 1);
   int64_t v4 = regalloc_Model1_mlgo_i64_from_i32(v3);
@@ -396,16 +426,18 @@ regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step3_loop(const void*
 }
 
 regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_plain_run(regalloc_Model1_t* v1, char* v2) {
-  (void)(v1);
-  (void)(v2);
+  regalloc_Model1_mlgo_trace(v1, v2, 0);
   char* v3 = regalloc_Model1_mlgo_member(v1, in.mask);
   char* v4 = regalloc_Model1_mlgo_member(v1, in.use_def_density);
   regalloc_Model1_mlgo_plain_step1_loop(v3, v4, v2);
+  regalloc_Model1_mlgo_trace(v1, v2, 1);
   char* v5 = v2 + 136;
   regalloc_Model1_mlgo_plain_step2_argmax(v2, v5);
+  regalloc_Model1_mlgo_trace(v1, v2, 2);
   char* v6 = v2 + 136;
   char* v7 = regalloc_Model1_mlgo_member(v1, out.index_to_evict);
   regalloc_Model1_mlgo_plain_step3_loop(v6, v7);
+  regalloc_Model1_mlgo_trace(v1, v2, 3);
   return;
 }
 
@@ -428,6 +460,10 @@ static const regalloc_Model1_mlgo_tensor regalloc_Model1_mlgo_tensors[] = {
 static const regalloc_Model1_mlgo_model regalloc_Model1_mlgo_descriptor = {
     "regalloc_Model1", sizeof(regalloc_Model1_t), 2, regalloc_Model1_mlgo_tensors, 1, regalloc_Model1_mlgo_tensors + 2,
     regalloc_Model1_mlgo_init_any, regalloc_Model1_mlgo_run_any};
+
+static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) {
+  return &regalloc_Model1_mlgo_descriptor;
+}
 
 static inline void *regalloc_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
   for (int i = first; name && i < end; i++)
@@ -456,10 +492,6 @@ regalloc_Model1_mlgo_api void* regalloc_Model1_input(regalloc_Model1_t* v1, cons
 regalloc_Model1_mlgo_api void* regalloc_Model1_output(regalloc_Model1_t* v1, const char* v2) {
   void* v3 = regalloc_Model1_mlgo_find(v1, v2, 2, 3);
   return v3;
-}
-
-regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model* regalloc_Model1_describe() {
-  return &regalloc_Model1_mlgo_descriptor;
 }
 
 #ifdef __cplusplus
@@ -506,6 +538,7 @@ public:
 #undef regalloc_Model1_mlgo_zeroed
 #undef regalloc_Model1_mlgo_offset_of
 #undef regalloc_Model1_mlgo_member
+#undef regalloc_Model1_mlgo_trace
 
 #endif
 

@@ -62,7 +62,7 @@ static Values begin_public_function(Emitter *e, const char *suffix, MlirType res
   const MlirType types[] = {c_type(e, format(e->c, "%s_t *", e->name)), c_type(e, "const char *")};
   const Values parameters = begin_function(
       e, use(e, PLAIN, "api"), format(e->c, "%s_%s", e->name, suffix), result_type, count, types);
-  e->instance = count ? parameters.items[0] : NO_VALUE;
+  e->instance = parameters.items[0];
   return parameters;
 }
 
@@ -117,12 +117,6 @@ static void emit_lookup(Emitter *e, const char *suffix, size_t first, size_t cou
       e, VALUES(call(e, format(e->c, "%s_mlgo_find", e->name), c_type(e, "void *"), arguments)));
 }
 
-static void emit_describe(Emitter *e) {
-  const MlirType type = c_type(e, format(e->c, "const %s_mlgo_model *", e->name));
-  begin_public_function(e, "describe", type, 0);
-  end_function(e, VALUES(literal(e, type, format(e->c, "&%s_mlgo_descriptor", e->name))));
-}
-
 static uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
   for (size_t i = 0; i < size; i++)
     hash = (hash ^ ((const unsigned char *)data)[i]) * UINT64_C(0x100000001b3);
@@ -146,7 +140,7 @@ static const char *guard_name(Emitter *e) {
 static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
   Compilation *c = e->c;
   Text undefinitions = {0};
-  append(c, &undefinitions, "%s", macro_undefinitions(e));
+  append(c, &undefinitions, "%s#undef %s_mlgo_trace\n", macro_undefinitions(e), e->name);
   for (size_t i = 0; i < sections.count; i++) {
     const Section *section = &sections.items[i];
     set_string(section->kernels, "value", used_text(e, section->isa));
@@ -173,6 +167,7 @@ bool emit_c(Compilation *c) {
   verbatim(&e, declarations(&e));
   sections.items[0].kernels = verbatim(&e, "");
   emit_constants(&e);
+  verbatim(&e, trace_hook(&e));
   emit_routines(&e, false);
   for (size_t i = 0; i < sections.count; i++)
     emit_section(&e, &sections.items[i], sections.count > 1);
@@ -182,7 +177,7 @@ bool emit_c(Compilation *c) {
   emit_run(&e, sections);
   emit_lookup(&e, "input", 0, e.inputs.count);
   emit_lookup(&e, "output", e.inputs.count, e.outputs.count);
-  emit_describe(&e);
+
   verbatim(&e, cpp_class(&e));
 
   finish_text(&e, top, sections);

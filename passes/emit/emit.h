@@ -2,7 +2,7 @@
 #ifndef MLGO_EMIT_EMIT_H
 #define MLGO_EMIT_EMIT_H
 
-#include "support/graph.h"
+#include "support/steps.h"
 
 /* In the order of the MLGO_ISA_ macros. */
 typedef enum { PLAIN, NEON, SSE2, AVX2, AVX512, AVX512_VNNI, ISA_COUNT } Isa;
@@ -30,6 +30,7 @@ typedef struct {
 
 typedef struct {
   Routine *routine;
+  int number;
   LIST(Pointer) pointers;
 } Step;
 
@@ -49,7 +50,7 @@ typedef struct {
   Map places; /* by buffer, its member; by constant's data, its name */
   Map steps;  /* by operation */
   LIST(Routine *) routines;
-  Operations constants;
+  Operations numbered_steps, constants;
   int64_t constant_bytes;
   /* The parameters of the function being emitted. */
   MlirValue instance, scratch;
@@ -108,6 +109,7 @@ int scratch_alignment(const Emitter *e);
 const char *banner(Emitter *e);
 const char *declarations(Emitter *e);
 const char *descriptor(Emitter *e);
+const char *trace_hook(Emitter *e);
 const char *cpp_class(Emitter *e);
 
 /* names.c */

@@ -154,6 +154,21 @@ const char *descriptor(Emitter *e) {
                        NULL));
 }
 
+const char *trace_hook(Emitter *e) {
+  Compilation *c = e->c;
+  Text steps = {0};
+  for (size_t i = 0; i < e->numbered_steps.count; i++) {
+    const MlirValue output = step_output(e->numbered_steps.items[i]);
+    const char *member = map_get(&e->places, producer(output).ptr);
+    append(c, &steps, "    {\"%s\", \"%s\", %d, %s, %" PRId64 "},\n",
+           step_label(c, e->numbered_steps.items[i]), elements[element_of(output)].name, !member,
+           member ? format(c, "%s(%s_t, %s)", use(e, PLAIN, "offset_of"), e->name, member)
+                  : format(c, "%" PRId64, get_int(producer(output), "offset")),
+           count_of(output));
+  }
+  return fill_in(e, "emit/trace.in", NAMES("steps", text_of(&steps), NULL));
+}
+
 /* LLVM reads the result as int64_t or as float, unchecked, so a scalar is widened to those. */
 const char *cpp_class(Emitter *e) {
   Compilation *c = e->c;

@@ -71,10 +71,12 @@ static void collect_step(Emitter *e, Map *routines, MlirOperation op) {
                                            same_text(operand_name(op, i), "workspace"));
     add_pointer(e, step, pointer);
   }
+  if (!is_step(op))
+    return;
   if (is_op(op, "mlgo.loop"))
     collect_loop(e, step, op, &key);
-  else if (!is_kernel(op))
-    return;
+  PUSH(c, e->numbered_steps, op);
+  step->number = (int)e->numbered_steps.count;
 
   const char *kind = name_of(op) + sizeof "mlgo";
   step->routine = map_entry(c, routines, finds_own_pointers(step) ? op.ptr : intern(c, key.items),
@@ -170,8 +172,6 @@ static void begin_function_of_instance(Emitter *e, const char *specifiers, const
   const Values parameters = begin_function(e, specifiers, name, NO_TYPE, COUNT_OF(types), types);
   e->instance = parameters.items[0];
   e->scratch = parameters.items[1];
-  call(e, "(void)", NO_TYPE, VALUES(e->instance));
-  call(e, "(void)", NO_TYPE, VALUES(e->scratch));
 }
 
 void emit_routine(Emitter *e, const Routine *routine) {
@@ -180,8 +180,11 @@ void emit_routine(Emitter *e, const Routine *routine) {
   const char *name = function_name(e, e->isa, routine->name);
   Values pointers;
   e->c->location = mlirOperationGetLocation(routine->op);
+  verbatim(e, format(e->c, "/* %s */", step_label(e->c, routine->op)));
   if (finds_own_pointers(step)) {
     begin_function_of_instance(e, specifiers, name);
+    call(e, "(void)", NO_TYPE, VALUES(e->instance));
+    call(e, "(void)", NO_TYPE, VALUES(e->scratch));
     pointers = addresses_of(e, step);
   } else {
     MlirType types[MOST_POINTER_PARAMETERS];
@@ -234,18 +237,26 @@ static void emit_repeat(Emitter *e, MlirOperation op) {
   build(c, "emitc.yield", VALUES(build_test(e, flag)), NO_TYPE);
 }
 
+static void emit_trace(Emitter *e, int number) {
+  call(e, format(e->c, "%s_mlgo_trace", e->name), NO_TYPE,
+       VALUES(e->instance, e->scratch, index_literal(e, number)));
+}
+
+static void emit_step(Emitter *e, const Step *step) {
+  call(e, function_name(e, step->routine->is_tuned ? e->isa : PLAIN, step->routine->name), NO_TYPE,
+       finds_own_pointers(step) ? VALUES(e->instance, e->scratch) : addresses_of(e, step));
+  emit_trace(e, step->number);
+}
+
 static void emit_steps(Emitter *e, MlirBlock block) {
   const Cursor place = cursor(e->c);
   FOR_EACH_OP (op, block) {
-    const Step *step = map_get(&e->steps, op.ptr);
     if (is_op(op, "mlgo.if"))
       emit_if(e, op);
     else if (is_op(op, "mlgo.repeat"))
       emit_repeat(e, op);
-    else if (step && step->routine)
-      call(e, function_name(e, step->routine->is_tuned ? e->isa : PLAIN, step->routine->name),
-           NO_TYPE,
-           finds_own_pointers(step) ? VALUES(e->instance, e->scratch) : addresses_of(e, step));
+    else if (is_step(op))
+      emit_step(e, step_of(e, op));
     move_to(e->c, place);
   }
 }
@@ -253,6 +264,7 @@ static void emit_steps(Emitter *e, MlirBlock block) {
 const char *emit_schedule(Emitter *e) {
   const char *name = function_name(e, e->isa, "run");
   begin_function_of_instance(e, use(e, PLAIN, "api"), name);
+  emit_trace(e, 0);
   emit_steps(e, region_block(e->c->module, 0));
   end_function(e, NO_VALUES);
   return name;

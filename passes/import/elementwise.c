@@ -192,7 +192,9 @@ void lower_cast(Import *im) {
         compute_as(c, "equal", I1, VALUES(value, int_like(c, value, element_of(value), 0)));
     value = compute_as(c, "xor", I1, VALUES(zero, int_like(c, zero, I1, -1)));
   } else if (elements[to].is_float) {
-    if (!takes_floats(im))
+    if (!takes_floats(im) && to == BF16 && elements[x.element].bits > 24)
+      value = build_call(c, "odd_f32_from_i64", F32, VALUES(stored(c, value, I64)));
+    else if (!takes_floats(im))
       value = build_call(c, element_of(value) == I64 ? "f32_from_i64" : "f32_from_i32", F32,
                          VALUES(value));
     value = stored(c, value, to);

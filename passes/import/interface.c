@@ -133,10 +133,14 @@ static MlirValue with_canonical_nans(Compilation *c, const Tensor *tensor) {
                                             : tensor->flat;
 }
 
+/* Buffers are declared right after the function, ahead of any step that may come to write them. */
 void import_outputs(Compilation *c, MlirOperation function, Tensors results) {
-  for (size_t i = 0; i < results.count; i++) {
-    const Tensor *tensor = &results.items[i];
-    const MlirValue buffer = declare(c, "out", tensor_name(c, function, false, i), tensor);
-    write_buffer(c, buffer, with_canonical_nans(c, tensor));
-  }
+  const Cursor end = cursor(c);
+  Values buffers = {0};
+  move_to(c, (Cursor){c->block, mlirOperationGetNextInBlock(function)});
+  for (size_t i = 0; i < results.count; i++)
+    PUSH(c, buffers, declare(c, "out", tensor_name(c, function, false, i), &results.items[i]));
+  move_to(c, end);
+  for (size_t i = 0; i < results.count; i++)
+    write_buffer(c, buffers.items[i], with_canonical_nans(c, &results.items[i]));
 }

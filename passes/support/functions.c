@@ -47,7 +47,8 @@
   X1(f32_from_i32, IN_LANES, f, i)              X1(i32_from_f32, IN_LANES, i, f)                   \
   X1(f32_from_i64, SCALAR, f, l)                X1(i64_from_f32, SCALAR, l, f)                     \
   X1(f32_from_f16, IN_LANES, f, i)              X1(f16_from_f32, IN_LANES, i, f)                   \
-  X1(f32_from_bf16, IN_LANES, f, i)             X1(bf16_from_f32, IN_LANES, i, f)
+  X1(f32_from_bf16, IN_LANES, f, i)             X1(bf16_from_f32, IN_LANES, i, f)                  \
+  X1(odd_f32_from_i64, SCALAR, f, l)
 // clang-format on
 
 #define FROM_f(scalar) (scalar).f

@@ -122,6 +122,12 @@ mlgo_function float mlgo_f32_from_i64(int64_t a) {
   return mlgo_rounded((float)a);
 }
 
+/* Rounds to odd, so that rounding once more, to a narrower float, is as good as rounding once. */
+mlgo_function float mlgo_odd_f32_from_i64(int64_t a) {
+  const int64_t unit = (int64_t)1 << mlgo_max_i64(0, 40 - mlgo_clz_i64(a < 0 ? ~a : a));
+  return mlgo_f32_from_i64((a & -unit) | (a & (unit - 1) ? unit : 0));
+}
+
 /* Rounds and saturates. NaN becomes 0. */
 mlgo_function int64_t mlgo_i64_from_f32(float a) {
   if (mlgo_abs_f32(a) < 9223372036854775808.0f)
