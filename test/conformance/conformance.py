@@ -4,11 +4,12 @@ Arm's verifier judges each result: integers exactly, floats within the specifica
 """
 
 import argparse
-import re
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
+import batches
 import cases
 import numpy as np
 import reference
@@ -17,50 +18,20 @@ from elements import bits
 from harness import Program, ToolError, lower
 from targets import GCC
 
-# Starting mlgoc and the C compiler costs more than compiling a case.
-CASES_PER_MODEL = 20
-
-
-def split_types(text):
-    return re.findall(r"tensor<[^>]*>", text)
-
-
-def merge(models):
-    """One model that calls each of the given ones, with all their inputs and all their results."""
-    functions, calls, arguments, results = [], [], {}, {}
-    for index, model in enumerate(models):
-        function = "\n".join(model.read_text().strip().splitlines()[1:-1])
-        functions.append(
-            function.replace(
-                'sym_name = "main"', f'sym_name = "case{index}", sym_visibility = "private"'
-            )
-        )
-        takes, gives = re.search(r"function_type = \((.*?)\) -> (.*?), \w+ = ", function).groups()
-        inputs = {f"%in{index}_{i}": text for i, text in enumerate(split_types(takes))}
-        outputs = {f"%out{index}_{i}": text for i, text in enumerate(split_types(gives))}
-        call = f"call @case{index}({', '.join(inputs)}) : ({takes}) -> {gives}"
-        calls.append(f"  {', '.join(outputs)} = {call}")
-        arguments |= inputs
-        results |= outputs
-    parameters = ", ".join(f"{name}: {text}" for name, text in arguments.items())
-    types = ", ".join(results.values())
-    head = f"func.func @main({parameters}) -> ({types}) {{"
-    return "\n".join([*functions, head, *calls, f"  return {', '.join(results)} : {types}", "}\n"])
+CASES_PER_MODEL = 40
 
 
 def run_compiled(batch, options):
     """Returns each case's outputs."""
-    model = merge([reference.deserialize(case.directory / "test.tosa") for case in batch])
-    header = lower(model, batch[0].directory / f"batch{len(batch)}.h")
-    descriptions = [case.description() for case in batch]
+    models = [reference.deserialize(case.directory / "test.tosa") for case in batch]
+    header = lower(batches.merge(models), batch[0].directory / f"batch{len(batch)}.h")
     inputs = [
         reference.load(case.directory / file)
-        for case, description in zip(batch, descriptions, strict=True)
-        for file in description["ifm_file"]
+        for case in batch
+        for file in case.description()["ifm_file"]
     ]
     [[outputs]] = Program([header], GCC.flags(*options.cflags.split())).run([[inputs]])
-    outputs = iter(outputs)
-    return [[next(outputs) for _ in description["ofm_file"]] for description in descriptions]
+    return batches.split_outputs(models, outputs)
 
 
 def spoil(output):
@@ -87,23 +58,14 @@ def verify(case, outputs):
         )
 
 
-def failures(batch, options):
-    """Yields each case that fails, and why."""
-    try:
-        results = run_compiled(batch, options)
-    except ToolError as error:
-        if len(batch) == 1:
-            yield batch[0], error
-            return
-        middle = len(batch) // 2
-        found = [*failures(batch[:middle], options), *failures(batch[middle:], options)]
-        yield from found or [(batch[0], error)]
-        return
-    for case, outputs in zip(batch, results, strict=True):
+def check(options, batch):
+    complaints = []
+    for case, outputs in zip(batch, run_compiled(batch, options), strict=True):
         try:
             verify(case, list(map(spoil, outputs)) if options.spoil else outputs)
         except ToolError as error:
-            yield case, error
+            complaints.append(str(error))
+    return complaints
 
 
 def parse_options():
@@ -111,7 +73,7 @@ def parse_options():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=1, help="cases per operator, type and round")
     parser.add_argument("--operators", default=".*", metavar="REGEX")
-    parser.add_argument("--cflags", default="-O1", help="for gcc")
+    parser.add_argument("--cflags", default="-O0", help="for gcc")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the cases here")
     parser.add_argument("--table", type=Path, metavar="PAGE", help="rewrite this page's table")
     parser.add_argument("--check-table", type=Path, metavar="PAGE", help="fail if it is stale")
@@ -125,13 +87,9 @@ def main():
         drawn = cases.draw(
             options.keep or Path(scratch), options.seed, options.count, options.operators
         )
-        failed = {}
-        for start in range(0, len(drawn), CASES_PER_MODEL):
-            for case, error in failures(drawn[start : start + CASES_PER_MODEL], options):
-                print(f"FAIL {case.directory}: {error}", flush=True)
-                failed[case] = error
+        failed = batches.count_failures(partial(check, options), drawn, CASES_PER_MODEL)
     operators = {case.operator for case in drawn}
-    print(f"{len(drawn) - len(failed)} of {len(drawn)} cases pass, in {len(operators)} operators")
+    print(f"{len(drawn) - failed} of {len(drawn)} cases pass, in {len(operators)} operators")
     if failed:
         return 1
     if options.table:

@@ -35,7 +35,7 @@ def main(corpus, scratch):
             lower(model, directory / f"{form}.h")
             for form, model in forms(policy, directory).items()
         ]
-        results = Program(headers, GCC.flags("-O1")).run([queries] * len(headers))
+        results = Program(headers, GCC).run([queries] * len(headers))
         for header, runs in zip(headers, results, strict=True):
             right = np.count_nonzero(np.ravel(runs) == expected)
             print(f"{name} {header.stem}: {right} of {len(expected)}")

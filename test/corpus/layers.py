@@ -37,7 +37,7 @@ def main(corpus, scratch):
     headers = [
         lower(layer.read_text(), scratch / f"m{index}.h") for index, layer in enumerate(layers)
     ]
-    program = Program(headers, GCC.flags("-O1"))
+    program = Program(headers, GCC)
     rng = np.random.default_rng(1)
     runs = [
         [list(draw_inputs(rng, signature, is_tame)) for is_tame in (False, True)]

@@ -50,7 +50,7 @@ def check(tflite, scratch, run_count):
     if re.search(r'"tfl\.\w+"\(', model.read_text()):
         print(f"| `{tflite.stem}` | | not converted | |")
         return True
-    program = Program([lower(model, model.with_suffix(".h"))], GCC.flags("-O1"))
+    program = Program([lower(model, model.with_suffix(".h"))], GCC)
     [tensor] = program.signatures[0].inputs
     rng = np.random.default_rng(1)
     runs = [[draw_input(rng, tensor, run)] for run in range(run_count)]

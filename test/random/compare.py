@@ -7,8 +7,11 @@ compared with the reference model, where that has an answer. A failing graph sta
 import argparse
 import sys
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
+import batches
 import convolutions
 import layouts
 import numpy as np
@@ -28,7 +31,7 @@ FAMILIES = {
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values
-GRAPHS_PER_PROGRAM = 25
+GRAPHS_PER_MODEL = 20
 
 
 @dataclass(frozen=True)
@@ -46,59 +49,17 @@ def draw_sample(family, seed):
     return Sample(f"{family}{seed}", draft.mlir(*draft.results), runs, draft.is_approximate)
 
 
-def reference_verdict(sample, model, outputs):
+def reference_verdict(sample, outputs, scratch):
     """Whether the first run agrees with the reference model, or None if that cannot say."""
     if sample.is_approximate:
         return None
+    model = scratch / f"{sample.name}.mlir"
+    model.write_text(sample.text)
     try:
         expected = reference.run(reference.serialize(model), sample.runs[0], len(outputs))
     except ToolError:
         return None
     return all(map(reference.agrees, outputs, expected))
-
-
-def compare(samples, targets, options):
-    """Returns the complaints, and the reference model's verdict on each graph."""
-    plain = [lower(s.text, options.scratch / "plain" / f"{s.name}.h", UNOPTIMISED) for s in samples]
-    mode = f"--optimize={options.optimize}"
-    fast = [lower(s.text, options.scratch / f"{s.name}.h", mode) for s in samples]
-    runs = [sample.runs for sample in samples]
-    expected = Program(plain, TCC).run(runs)
-    complaints, verdicts = [], []
-    for target in targets:
-        for header, *pair in zip(fast, Program(fast, target).run(runs), expected, strict=True):
-            if difference := next(differences(*pair), None):
-                complaints.append(f"{header.with_suffix('.mlir')}: {target}: {difference}")
-    for sample, header, results in zip(samples, plain, expected, strict=True):
-        verdicts.append(reference_verdict(sample, header.with_suffix(".mlir"), results[0]))
-        if verdicts[-1] is False:
-            complaints.append(f"{header.with_suffix('.mlir')}: not as the reference model")
-    return complaints, verdicts
-
-
-def compare_or_split(samples, targets, options):
-    """A tool that fails takes its whole program down, so looks for the graph at fault."""
-    try:
-        return compare(samples, targets, options)
-    except ToolError as error:
-        if len(samples) == 1:
-            return [f"{samples[0].name}: {error}"], []
-        halves = samples[: len(samples) // 2], samples[len(samples) // 2 :]
-        first, second = (compare_or_split(half, targets, options) for half in halves)
-        return first[0] + second[0] or [str(error)], first[1] + second[1]
-
-
-def parse_options():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("scratch", type=Path)
-    parser.add_argument("families", nargs="*", default=list(FAMILIES), help=", ".join(FAMILIES))
-    parser.add_argument("--seed", type=int, default=0, help="of each family's first graph")
-    parser.add_argument("--count", type=int, default=10, help="graphs of each family")
-    parser.add_argument("--optimize", choices=["speed", "size"], default="speed")
-    parser.add_argument("--cflags", default="-O1")
-    parser.add_argument("--isas", nargs="+", default=native_isas(), help="NEON runs under qemu")
-    parser.add_argument("--sanitize", action="store_true", help="run under ASan and UBSan")
-    return parser.parse_args()
 
 
 def choose_target(isa, turn, options):
@@ -109,18 +70,46 @@ def choose_target(isa, turn, options):
     return target.sanitized() if options.sanitize else target
 
 
+def compare(options, verdicts, names):
+    """Returns complaints about the graphs of these names, and notes the reference's verdicts."""
+    samples = [draw_sample(*name) for name in names]
+    texts = [sample.text for sample in samples]
+    stem = samples[0].name + (f"_and_{len(samples) - 1}" if samples[1:] else "")
+    model, mode = batches.merge(texts), f"--optimize={options.optimize}"
+    plain = lower(model, options.scratch / "plain" / f"{stem}.h", UNOPTIMISED)
+    fast = lower(model, options.scratch / f"{stem}.h", mode)
+    runs = [list(chain(*run)) for run in zip(*(sample.runs for sample in samples), strict=True)]
+    [expected] = Program([plain], TCC).run([runs])
+    for turn, isa in enumerate(options.isas, names[0][1] // 2):
+        target = choose_target(isa, turn, options)
+        [actual] = Program([fast], target).run([runs])
+        if difference := next(differences(actual, expected), None):
+            raise ToolError(f"{fast.with_suffix('.mlir')}: {target}: {difference}")
+    for sample, outputs in zip(samples, batches.split_outputs(texts, expected[0]), strict=True):
+        verdicts[sample.name] = reference_verdict(sample, outputs, options.scratch)
+    return [f"{s.name}: not as the reference model" for s in samples if verdicts[s.name] is False]
+
+
+def parse_options():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scratch", type=Path)
+    parser.add_argument("families", nargs="*", default=list(FAMILIES), help=", ".join(FAMILIES))
+    parser.add_argument("--seed", type=int, default=0, help="of each family's first graph")
+    parser.add_argument("--count", type=int, default=10, help="graphs of each family")
+    parser.add_argument("--optimize", choices=["speed", "size"], default="speed")
+    parser.add_argument("--cflags", default="-O0")
+    parser.add_argument("--isas", nargs="+", default=native_isas(), help="NEON runs under qemu")
+    parser.add_argument("--sanitize", action="store_true", help="run under ASan and UBSan")
+    return parser.parse_args()
+
+
 def main():
     options = parse_options()
     seeds = range(options.seed, options.seed + options.count)
     names = [(family, seed) for seed in seeds for family in options.families]
-    failures, judged = 0, 0
-    for turn, start in enumerate(range(0, len(names), GRAPHS_PER_PROGRAM)):
-        samples = [draw_sample(*name) for name in names[start : start + GRAPHS_PER_PROGRAM]]
-        targets = [choose_target(isa, turn + i, options) for i, isa in enumerate(options.isas)]
-        complaints, verdicts = compare_or_split(samples, targets, options)
-        print("".join(f"FAIL {complaint}\n" for complaint in complaints), end="", flush=True)
-        failures += len(complaints)
-        judged += verdicts.count(True)
+    verdicts = {}
+    failures = batches.count_failures(partial(compare, options, verdicts), names, GRAPHS_PER_MODEL)
+    judged = list(verdicts.values()).count(True)
     print(f"{len(names)} graphs, {failures} failures, {judged} agree with the reference model")
     return failures > 0
 

@@ -25,8 +25,7 @@ def deserialize(flatbuffer):
     path = flatbuffer.with_suffix(".mlir")
     generic = ("--mlir-print-op-generic", "--mlir-print-elementsattrs-with-hex-if-larger=-1")
     tool("tosa-translate", "--deserialize", *generic, flatbuffer, "-o", path)
-    path.write_text(path.read_text().replace(" <{input_unsigned = false}>", ""))
-    return path
+    return path.read_text().replace(" <{input_unsigned = false}>", "")
 
 
 def load(path):
