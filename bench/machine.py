@@ -23,9 +23,8 @@ def isas() -> list[str]:
     return [isa for isa, flag in ISA_FLAGS.items() if has(flag)]
 
 
-@cache
 def peak(arithmetic: str, avx2_only: bool) -> float:
-    """Multiply-adds per nanosecond."""
+    """Multiply-adds per nanosecond, now: the clock speed drifts with the machine's load."""
     wide = not avx2_only and has("avx512f" if arithmetic == "f32" else "avx512_vnni")
     program = make("peak", "gcc", "-O2", "-o", "peak", HARNESS / "peak.c", "-lm")
     return float(run(program, arithmetic, "avx512" if wide else "avx2").stdout)

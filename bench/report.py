@@ -30,6 +30,10 @@ def microseconds(nanoseconds: float | None) -> str:
     return figure(quotient(nanoseconds, 1000))
 
 
+def seconds(value: float) -> str:
+    return f"{value:.2f} s"
+
+
 def quotient(top: float | None, bottom: float | None) -> float | None:
     return top / bottom if top is not None and bottom else None
 

@@ -40,12 +40,13 @@ def _run(suite: str, settings: Settings) -> Results:
         ours = standings.our_slowest()
         if speedup := quotient(standings.fastest_peer(), ours):
             speedups[model.name] = speedup
-        at_peak = model.multiply_adds / machine.peak(model.arithmetic, avx2_only=False)
+        work = model.multiply_adds
+        at_peak = work / machine.peak(model.arithmetic, avx2_only=False) if work else None
         rows[model.name] = {
             "µs per run": model.name,
             **{k: microseconds(time) for k, time in (standings.ours | standings.peers).items()},
             "speed-up": times(speedup),
-            "mlgoc of peak": percent(quotient(at_peak or None, ours)),
+            "mlgoc of peak": percent(quotient(at_peak, ours)),
         }
     if not rows:
         return Results({})

@@ -1,6 +1,7 @@
 """The corpus's trained models, against general runtimes and against the processor's peak."""
 
 from dataclasses import dataclass
+from statistics import median
 
 from bench import machine
 from bench.contestants import emx, iree, litert, mlgoc, onnxruntime
@@ -10,6 +11,7 @@ from bench.report import Results, figure, mean, microseconds, percent, quotient,
 from bench.settings import Settings
 
 GOAL = 2.0
+TOY_MULTIPLY_ADDS = 10_000
 # No one can double a peer that is near the peak. Past the first share, the second counts as GOAL.
 PEER_NEAR_PEAK, OURS_NEAR_PEAK = 0.4, 0.8
 
@@ -91,16 +93,22 @@ def _row(outcome: Outcome) -> dict[str, str]:
 
 
 def _report(outcomes: list[Outcome], avx2_only: bool) -> str:
-    peaks = [f"{figure(machine.peak(kind, avx2_only))} in {kind}" for kind in ("f32", "int8")]
+    peaks = [
+        f"{figure(median(o.peak for o in outcomes if o.model.arithmetic == kind))} in {kind}"
+        for kind in sorted({o.model.arithmetic for o in outcomes})
+    ]
     lines = [table(list(map(_row, outcomes))), ""]
     lines.append(f"Peak multiply-adds per nanosecond: {' and '.join(peaks)}.")
     if speedups := _speedups(outcomes):
         limited = {o.model.name for o in outcomes if o.at_the_limit()}
         counted = [max(x, GOAL) if name in limited else x for name, x in speedups.items()]
+        sizeable = _speedups([o for o in outcomes if o.model.multiply_adds > TOY_MULTIPLY_ADDS])
         slower = [name for name, x in speedups.items() if x < 1]
         lines += [
             f"Geometric mean of {len(speedups)} models: **{times(mean(speedups.values()))}**, "
             f"or {times(mean(counted))} with † counted as {GOAL:g}x.",
+            f"Without the toy models, where a runtime's call is all the cost: "
+            f"{times(mean(sizeable.values()))}.",
             f"Slower than the fastest peer: {', '.join(slower) or 'none'}.",
         ]
     if avx2_only and not machine.has("cpuid_fault"):

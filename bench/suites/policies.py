@@ -7,7 +7,7 @@ from bench import machine
 from bench.contestants import iree, litert, loops, mlgoc, xla
 from bench.problem import Problem, policy_problem
 from bench.race import Standings, race
-from bench.report import Results, figure, microseconds, quotient, table, times
+from bench.report import Results, figure, microseconds, quotient, seconds, table, times
 from bench.settings import Settings
 from bench.workspace import OLD_TENSORFLOW, Failure, cost
 
@@ -71,15 +71,15 @@ def _build_costs(problem: Problem, folder: Path, settings: Settings) -> dict[str
 
         try:
             command = mlgoc.lower_command(settings, problem.model.tosa())
-            row["mlgoc"] = figure(cost(*command, directory=at, repeats=3).seconds, " s")
+            row["mlgoc"] = seconds(cost(*command, directory=at, repeats=3).seconds)
             for cc in settings.compilers:
                 words = mlgoc.compile_words(at / mlgoc.HEADER)
-                row[cc] = figure(cost(cc, "-c", *words, directory=at).seconds, " s")
+                row[cc] = seconds(cost(cc, "-c", *words, directory=at).seconds)
                 row[f"{cc} object"] = kilobytes("model.o")
         except Failure as failure:
             settings.note_failure(f"{folder.name}, build costs", failure, ours=True)
         if "xla" in settings.peers:
             command = [OLD_TENSORFLOW.tool(xla.TOOL), *xla.arguments(folder / "saved_model")]
-            row["XLA AOT 2.19"] = figure(cost(*command, directory=at).seconds, " s")
+            row["XLA AOT 2.19"] = seconds(cost(*command, directory=at).seconds)
             row["XLA's object"] = kilobytes("model.o")
     return row

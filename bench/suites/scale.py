@@ -10,7 +10,7 @@ import numpy as np
 
 from bench.contestants import mlgoc
 from bench.problem import Array
-from bench.report import Results, figure, table
+from bench.report import Results, figure, seconds, table
 from bench.settings import Settings
 from bench.workspace import Cost, Failure, cost
 
@@ -91,7 +91,7 @@ def run(settings: Settings) -> Results:
 
 def _row(settings: Settings, name: str, model: Callable[[], str], compiles: bool) -> dict[str, str]:
     def describe(spent: Cost) -> str:
-        return f"{figure(spent.seconds)} s, {figure(spent.peak_bytes / 1e6)} MB"
+        return f"{seconds(spent.seconds)}, {figure(spent.peak_bytes / 1e6)} MB"
 
     print(f"{name} ...", file=sys.stderr, flush=True)
     row = {"model": name}
