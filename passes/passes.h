@@ -12,6 +12,7 @@ bool find_searches(Compilation *c);
 bool tabulate_chains(Compilation *c);
 bool simplify_windows(Compilation *c);
 bool tune_layers(Compilation *c);
+bool linearize_rescales(Compilation *c);
 bool skip_dead_rows(Compilation *c);
 bool fuse_loops(Compilation *c);
 bool plan_memory(Compilation *c);

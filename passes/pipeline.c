@@ -21,6 +21,8 @@ const Stage pipeline_stages[] = {
      true},
     {"mlgo-tune-layers", "Pack weights, and fuse bias, rescale and activation", tune_layers, NULL,
      true},
+    {"mlgo-linearize", "Replace the rescales of a quantized addition by one exact multiply-add",
+     linearize_rescales, NULL, true},
     {"mlgo-skip-rows", "Leave out the rows that a select discards", skip_dead_rows, NULL, true},
     {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
     {"mlgo-plan", "Place buffers in scratch memory by liveness", plan_memory, NULL, false},

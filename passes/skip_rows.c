@@ -44,8 +44,7 @@ static bool reads_by_row(MlirOperation op, int index) {
     return !is_table_operand(function_of(op), index);
   if (!is_kernel(op))
     return true;
-  const char *name = operand_name(op, index);
-  return same_text(name, "input") || same_text(name, "residual") || same_text(name, "indices");
+  return is_among(operand_name(op, index), NAMES("input", "residual", "indices", NULL));
 }
 
 /* A producer joins the cone once all of its uses are in it. */

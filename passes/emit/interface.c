@@ -185,12 +185,9 @@ const char *cpp_class(Emitter *e) {
     statement = format(c, "\n    return %s;", value);
   }
   const char *name = safe_identifier(c, e->name);
-  const char *const taken[] = {"main",  "std",     "llvm",     "reflectionMap", "getBufferForName",
-                               "tm",    "timeval", "timespec", "uint",          "ulong",
-                               "ushort"};
-  for (size_t i = 0; i < COUNT_OF(taken); i++)
-    if (same_text(name, taken[i]))
-      name = format(c, "%s_", name);
+  if (is_among(name, NAMES("main", "std", "llvm", "reflectionMap", "getBufferForName", "tm",
+                           "timeval", "timespec", "uint", "ulong", "ushort", NULL)))
+    name = format(c, "%s_", name);
   return fill_in(e, "emit/class.in",
                  NAMES("class", name, "result_type", type, "return", statement, NULL));
 }

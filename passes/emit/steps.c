@@ -67,8 +67,8 @@ static void collect_step(Emitter *e, Map *routines, MlirOperation op) {
   append(c, &key, "/%d", operand_count(op));
   for (int i = 0; i < operand_count(op); i++) {
     Pointer pointer = operand_pointer(op, i);
-    pointer.is_written = is_kernel(op) && (same_text(operand_name(op, i), "output") ||
-                                           same_text(operand_name(op, i), "workspace"));
+    pointer.is_written =
+        is_kernel(op) && is_among(operand_name(op, i), NAMES("output", "workspace", NULL));
     add_pointer(e, step, pointer);
   }
   if (!is_step(op))

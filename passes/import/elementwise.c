@@ -47,8 +47,7 @@ static void lower_as(Import *im, const char *stem) {
   const int count = operand_count(im->op);
   const Shape shape = common_shape(im, count);
   const Values operands = spread_inputs(im, count, &shape);
-  const bool in_range = same_text(stem, "and") || same_text(stem, "or") || same_text(stem, "xor") ||
-                        same_text(stem, "max") || same_text(stem, "min");
+  const bool in_range = is_among(stem, NAMES("and", "or", "xor", "max", "min", NULL));
   define_numeric(im, (in_range ? compute_in_range : compute)(im->c, stem, operands), shape);
 }
 

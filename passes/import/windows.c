@@ -71,22 +71,6 @@ static MlirValue centred(Import *im, int index, int zero_index, int32_t *kept) {
   return compute(c, "sub", VALUES(numbers, broadcast(c, numeric(c, zero), &scalar, &x.shape)));
 }
 
-/* Four partial sums fill vectors when output channels are few, and shorten the chain of additions
-   when there is one pixel. The choice is made here, for every path alike, as it decides the bits.
- */
-static int summation_ways(const Layer *layer) {
-  const int64_t run = layer->kernel_w * layer->in_c;
-  if (layer->depthwise || layer->dilation_w > 1 || layer->upsample_h > 1 || layer->upsample_w > 1)
-    return 1;
-  if (layer->batch * layer->out_h * layer->out_w == 1)
-    return run >= 8 ? 4 : 1;
-  const int64_t folding_cost = 6;
-  return mlgo_round_up(layer->out_c, 4) * (layer->kernel_h * mlgo_round_up(run, 4) + folding_cost) <
-                 mlgo_round_up(layer->out_c, 16) * layer->kernel_h * run
-             ? 4
-             : 1;
-}
-
 static MlirValue convolve(Import *im, Layer *layer, MlirValue x, MlirValue weights) {
   const bool is_float = element_of(x) == F32;
   require(im, is_float == (element_of(weights) == F32), "all floats or all integers");
@@ -96,8 +80,9 @@ static MlirValue convolve(Import *im, Layer *layer, MlirValue x, MlirValue weigh
           "weights with as many channels as its input");
   output_shape(im, layer);
   layer->out_type = is_float ? F32 : elements[result_element(im)].storage == I64 ? I64 : I32;
+  /* The order of a float sum decides its bits, so it is chosen here, for every path alike. */
   if (is_float && input(im, 1).is_constant && !layer->weight_batch_stride)
-    layer->ways = summation_ways(layer);
+    layer->ways = fastest_ways(layer, 1);
   return build_conv(im->c, *layer, x, weights);
 }
 

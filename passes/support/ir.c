@@ -14,6 +14,12 @@ bool same_text(const char *a, const char *b) {
   return a && b && strcmp(a, b) == 0;
 }
 
+bool is_among(const char *text, const char *const *list) {
+  while (*list && !same_text(text, *list))
+    list++;
+  return *list != NULL;
+}
+
 typedef struct {
   Compilation *c;
   Text text;

@@ -26,6 +26,8 @@ typedef LIST(MlirOperation) Operations;
 MlirStringRef ref(const char *text);
 bool starts_with(const char *text, const char *prefix);
 bool same_text(const char *a, const char *b);
+/* `list` ends in NULL. */
+bool is_among(const char *text, const char *const *list);
 const char *print_type(Compilation *c, MlirType type);
 const char *print_attribute(Compilation *c, MlirAttribute attribute);
 

@@ -11,7 +11,7 @@ _Static_assert((int)I1 == mlgo_type_i1 && (int)I64 == mlgo_type_i64 && (int)F32 
   X(kernel_w) X(stride_h) X(stride_w) X(dilation_h) X(dilation_w) X(pad_top) X(pad_left)           \
   X(upsample_h) X(upsample_w) X(weight_batch_stride) X(depthwise) X(ways) X(in_zero) X(out_zero)   \
   X(packed) X(band) X(fold) X(has_bias) X(has_residual) X(has_low) X(has_high) X(canonical)        \
-  X(double_round) X(round_negatives) X(low_int) X(high_int)
+  X(double_round) X(round_negatives) X(low_int) X(high_int) X(sparse)
 // clang-format on
 
 const char *combiner_name(int combiner) {
@@ -109,4 +109,24 @@ bool is_finite_constant(MlirValue weights) {
     if (!isfinite(constant_at(&constant, i).f))
       return false;
   return true;
+}
+
+/* In vector loads or multiplies, for vectors of 16 words. */
+static double cost_of_ways(const Layer *layer, int per_word, int ways) {
+  const int64_t vectors = mlgo_divide_up(layer->out_c * ways, 16);
+  const int64_t steps =
+      layer->kernel_h * mlgo_divide_up(layer->kernel_w * layer->in_c, (int64_t)per_word * ways);
+  const int levels = ways / 2;
+  if (layer->batch * layer->out_h * layer->out_w > 1)
+    return (double)vectors * ((double)steps + 2 * levels);
+  return (double)steps * (double)larger(vectors + (vectors + 2) / 4, 5) + 14 * levels;
+}
+
+int fastest_ways(const Layer *layer, int per_word) {
+  int best = 1;
+  if (!layer->depthwise && layer->dilation_w == 1 && layer->upsample_h * layer->upsample_w == 1)
+    for (int ways = 2; ways <= 4; ways *= 2)
+      if (cost_of_ways(layer, per_word, ways) < 0.97 * cost_of_ways(layer, per_word, best))
+        best = ways;
+  return best;
 }

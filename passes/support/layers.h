@@ -22,6 +22,10 @@ bool is_pointwise(const Layer *layer);
 /* How many rows the matrix of weights has. */
 int64_t tap_count(const Layer *layer);
 
+/* Into how many partial sums to split, when a word holds `per_word` elements. Splitting fills
+   vectors where output channels are few, and shortens the chain of additions of a lone pixel. */
+int fastest_ways(const Layer *layer, int per_word);
+
 /* Only then does multiplying by a padding of zeros equal leaving it out. */
 bool is_finite_constant(MlirValue weights);
 

@@ -6,6 +6,7 @@
 
 enum {
   MOST_PACKED_WEIGHTS = 1 << 26,
+  FEWEST_SPARSE_WEIGHTS = 12288,
   BAND_BYTES = 16384,
   SMALLEST_BAND = 48,
   WIDEST_STAGE = 1 << 24
@@ -56,9 +57,23 @@ static int64_t choose_band(const Layer *layer) {
   if (wanted >= layer->out_h)
     return layer->out_h;
   for (int64_t band = wanted; 2 * band > wanted; band--)
-    if (layer->out_h % band == 0 && band * layer->out_w % 4 == 0)
+    if (layer->out_h % band == 0 && (layer->out_w > 1 || band % 12 == 0))
       return band;
-  return layer->out_w == 1 ? wanted / 24 * 24 : wanted;
+  return layer->out_w == 1 ? wanted / 12 * 12 : wanted;
+}
+
+/* After a ReLU about half of the inputs are zero. Passing over them pays once the weights no longer
+   fit in the first-level cache. */
+static bool is_sparse(const Layer *layer, MlirOperation conv) {
+  MlirOperation op = producer(operand(conv, 0));
+  Scalar bound;
+  if (is_op(op, "mlgo.min_f32"))
+    op = producer(operand(op, 0));
+  return is_op(op, "mlgo.max_f32") && get_splat(operand(op, 1), &bound) && bound.i == 0 &&
+         !layer->depthwise && is_pointwise(layer) && layer->batch * layer->out_h == 1 &&
+         layer->ways == 1 && layer->in_c >= 32 &&
+         layer->in_c * layer->out_c >= FEWEST_SPARSE_WEIGHTS &&
+         is_finite_constant(operand(conv, 1));
 }
 
 static int64_t choose_fold(const Layer *layer) {
@@ -73,7 +88,9 @@ static int64_t workspace_bytes(const Layer *layer) {
   const int64_t row = mlgo_window_span_w(layer) * layer->in_c * elements[layer->type].bytes;
   if (layer->depthwise)
     return layer->type == F32 ? 0 : mlgo_round_up(layer->kernel_h, 4) * row;
-  return mlgo_is_padded(layer) ? mlgo_window_span_h(layer, layer->band) * row + 4 : 0;
+  if (layer->sparse)
+    return 4 * (layer->in_c + 1);
+  return mlgo_is_padded(layer) ? mlgo_window_span_h(layer, layer->band) * row + 16 : 0;
 }
 
 static void tune(Compilation *c, MlirOperation conv) {
@@ -87,6 +104,9 @@ static void tune(Compilation *c, MlirOperation conv) {
     set_string(conv, "mlgo.untuned", reason);
     return;
   }
+  if (layer->type == I8)
+    layer->ways = fastest_ways(layer, 4);
+  layer->sparse = is_sparse(layer, conv);
   layer->band = choose_band(layer);
   layer->fold = layer->depthwise ? choose_fold(layer) : 1;
   match_epilogue(c, &fusion);

@@ -57,6 +57,13 @@
 #define mlgo_no_unroll
 #endif
 
+/* Makes a compiler forget, at this point, what an address or a counter is. */
+#if mlgo_specialize
+#define mlgo_hide(x) __asm__ volatile("" : "+r"(x))
+#else
+#define mlgo_hide(x) ((void)0)
+#endif
+
 /* Scratch bytes hold tensors of one type after another. */
 #ifdef __GNUC__
 #define mlgo_may_alias __attribute__((may_alias))

@@ -33,11 +33,12 @@ typedef struct {
   mlgo_index upsample_h, upsample_w; /* input pixels lie this far apart, with nothing between */
   mlgo_index weight_batch_stride;    /* 0 when the batch shares its weights */
   int depthwise;
-  int ways; /* a float sum is split into this many interleaved partial sums, 1 or 4 */
+  int ways; /* a sum is split into this many interleaved partial sums: 1, 2 or 4 */
   int32_t in_zero, out_zero;
   int combiner; /* of a pool */
   /* The rest is for the tuned kernels. */
   int packed;      /* whether weights lie in panels, not as [taps][out_c] */
+  int sparse;      /* whether to pass over inputs that are zero */
   mlgo_index band; /* rows of output computed together */
   mlgo_index fold; /* adjacent pixels that a depthwise kernel treats as one */
   int has_rows, has_bias, has_residual, has_low, has_high, canonical;

@@ -59,14 +59,14 @@ typedef struct mlgo_may_alias {
 } mlgo_sixteen_bytes;
 
 /* From memory, a broadcast is only a load. */
-mlgo_inline mlgo_vf mlgo_repeat_four(const void *p, mlgo_index n, int vector) {
-  mlgo_vf v;
-  (void)vector;
-  if (n < 4)
-    __asm__(mlgo_repeat_register
-            : "=" mlgo_register(v)
-            : mlgo_register(mlgo_read128((const char *)p, 4 * n)));
-  else
+mlgo_inline mlgo_vi mlgo_repeat128(const char *p, mlgo_index bytes) {
+  mlgo_vi v;
+  if (bytes >= 16) {
     __asm__(mlgo_repeat_memory : "=" mlgo_register(v) : "m"(*(const mlgo_sixteen_bytes *)p));
+    return v;
+  }
+  __asm__("vmovaps %1, %x0\n\t" mlgo_repeat_register
+          : "=" mlgo_register(v)
+          : mlgo_register(mlgo_read128(p, bytes)));
   return v;
 }

@@ -17,7 +17,7 @@ enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_tile_width = 2 };
 
 #define mlgo_register "x"
 
-#define mlgo_repeat_register "vinsertf128 $1, %1, %t1, %0"
+#define mlgo_repeat_register "vinsertf128 $1, %x0, %0, %0"
 
 #define mlgo_repeat_memory "vbroadcastf128 %1, %0"
 
@@ -40,8 +40,8 @@ mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
   else if (bytes <= 16)
     __asm__("vmovdqa %1, %x0" : "=x"(v) : "x"(mlgo_read128(p, bytes)));
   else
-    __asm__("vinserti128 $1, %2, %t1, %0"
-            : "=x"(v)
+    __asm__("vmovdqa %1, %x0\n\tvinserti128 $1, %2, %0, %0"
+            : "=&x"(v)
             : "x"(mlgo_read128(p, 16)), "x"(mlgo_read128(p + 16, bytes - 16)));
   return v;
 }

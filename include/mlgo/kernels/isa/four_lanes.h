@@ -24,11 +24,8 @@ mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
   mlgo_write128(p, bytes, (mlgo_v128)v);
 }
 
-#include "words.h"
-
-mlgo_inline mlgo_vf mlgo_repeat_four(const void *p, mlgo_index n, int vector) {
-  (void)vector;
-  return mlgo_load_f32(p, 0, n);
+mlgo_inline mlgo_vi mlgo_repeat128(const char *p, mlgo_index bytes) {
+  return mlgo_read(p, bytes);
 }
 
 mlgo_inline mlgo_vi mlgo_blend(mlgo_vi mask, mlgo_vi a, mlgo_vi b) {

@@ -120,10 +120,6 @@ mlgo_inline void mlgo_write128(char *p, mlgo_index bytes, mlgo_v128 v) {
     mlgo_write64(p + 8, bytes - 8, v[1]);
 }
 
-mlgo_inline mlgo_vi mlgo_repeat_quad(const void *p, mlgo_index n) {
-  return mlgo_splat_i32((int32_t)mlgo_read64((const char *)p, n));
-}
-
 mlgo_inline mlgo_vi mlgo_odd_to_even(mlgo_vi v) {
   return mlgo_shuffle(v, v, mlgo_each_pair(1, 1));
 }

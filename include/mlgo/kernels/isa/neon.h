@@ -7,6 +7,8 @@ enum { mlgo_accumulators = 16, mlgo_tile_width = 4 };
 
 #define mlgo_settle(x) __asm__("" : "+w"(x))
 
+#include "words.h"
+
 mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
   mlgo_vi v = mlgo_read((const char *)p + i, n);
   __asm__("sxtl %0.8h, %0.8b\n\tsxtl %0.4s, %0.4h" : "+w"(v));

@@ -126,9 +126,26 @@ mlgo_inline void mlgo_store_f32(void *p, mlgo_index i, mlgo_index n, mlgo_vf v) 
   ((mlgo_f32 *)p)[i] = v;
 }
 
-/* The `vector`th vector of an endless repeat of four floats, all but the first `n` being zero. */
-mlgo_inline mlgo_vf mlgo_repeat_four(const void *p, mlgo_index n, int vector) {
-  return vector % 4 < n ? ((const mlgo_f32 *)p)[vector % 4] : 0.0f;
+/* Up to a vector's worth of bytes, at any alignment. */
+mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
+  mlgo_vi v = 0;
+  mlgo_copy(&v, p, bytes);
+  return v;
+}
+
+mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
+  mlgo_copy(p, &v, bytes);
+}
+
+/* The `vector`th vector of an endless repeat of 1, 2 or 4 words, which are zero after `bytes`. */
+mlgo_inline mlgo_vi mlgo_repeat(const char *p, mlgo_index bytes, int words, int vector) {
+  const mlgo_index at = vector % words * 4;
+  return at < bytes ? mlgo_read(p + at, mlgo_least(4, bytes - at)) : 0;
+}
+
+/* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
+mlgo_inline mlgo_vi mlgo_opaque(mlgo_vi v) {
+  return v;
 }
 
 /* The even lanes of `a` and then of `b`. */
@@ -216,13 +233,6 @@ mlgo_inline mlgo_vi mlgo_load_quads(const void *p, mlgo_index i, mlgo_index n) {
   const unsigned char *b = (const unsigned char *)p + 4 * i;
   (void)n;
   return (int32_t)(b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24);
-}
-
-/* The first `n` of four bytes, in every lane. */
-mlgo_inline mlgo_vi mlgo_repeat_quad(const void *p, mlgo_index n) {
-  unsigned char quad[4] = {0, 0, 0, 0};
-  mlgo_copy(quad, p, n);
-  return mlgo_load_quads(quad, 0, 1);
 }
 
 /* Quads of bytes, in the form that `dot` wants. */

@@ -20,7 +20,7 @@ enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
 
 #define mlgo_register "v"
 
-#define mlgo_repeat_register "vshuff32x4 $0, %g1, %g1, %0"
+#define mlgo_repeat_register "vshuff32x4 $0, %0, %0, %0"
 
 #define mlgo_repeat_memory "vbroadcastf32x4 %1, %0"
 

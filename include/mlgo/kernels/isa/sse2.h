@@ -7,6 +7,8 @@ enum { mlgo_accumulators = 8, mlgo_tile_width = 2 };
 
 #define mlgo_settle(x) __asm__("" : "+x"(x))
 
+#include "words.h"
+
 /* a = instruction(a, b) */
 #define mlgo_update(instruction, a, b) __asm__(instruction " %1, %0" : "+x"(a) : "x"(b))
 

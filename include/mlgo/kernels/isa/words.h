@@ -1,4 +1,4 @@
-/* Loads and stores of 32-bit lanes, from an instruction set's `read` and `write`. */
+/* Loads and stores of words, from an instruction set's `read`, `write` and `repeat128`. */
 #pragma once
 
 mlgo_inline mlgo_vi mlgo_load_i32(const void *p, mlgo_index i, mlgo_index n) {
@@ -19,4 +19,19 @@ mlgo_inline void mlgo_store_i32(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
 
 mlgo_inline void mlgo_store_f32(void *p, mlgo_index i, mlgo_index n, mlgo_vf v) {
   mlgo_store_i32(p, i, n, (mlgo_vi)v);
+}
+
+mlgo_inline mlgo_vi mlgo_opaque(mlgo_vi v) {
+  mlgo_settle(v);
+  return v;
+}
+
+mlgo_inline mlgo_vi mlgo_repeat(const char *p, mlgo_index bytes, int words, int vector) {
+  const mlgo_vul zero = {0};
+  (void)vector;
+  if (words == 2 && bytes == 4) /* a broadcast from memory, not through a general register */
+    return mlgo_opaque(mlgo_splat_i32((int32_t)mlgo_read64(p, 4))) & (mlgo_vi)(zero + UINT32_MAX);
+  return words == 1   ? mlgo_splat_i32((int32_t)mlgo_read64(p, bytes))
+         : words == 2 ? (mlgo_vi)(zero + mlgo_read64(p, bytes))
+                      : mlgo_repeat128(p, bytes);
 }

@@ -1,69 +1,95 @@
 /* Dense layers and convolutions in f32 and int8: the loops around the tile.
 
    Output goes a band of rows at a time. Where windows reach into padding, the band's input is
-   first copied, with its padding, into the workspace, so that the tile never meets an edge. */
+   first copied, with its padding, into the workspace, so that the tile never meets an edge. A last
+   band or tile that would stick out is moved back instead, and computes some pixels again. */
 #pragma once
 
 #include "tile.h"
 
-/* Computes pixels from `first` on, up to `end`. They are numbered from the start of the band. */
-mlgo_inline void mlgo_run_tile(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t, int height,
-                               int whole, mlgo_index first, mlgo_index end) {
-  t->height = height;
-  t->live = whole ? height : end - first;
+/* A size of at most `most` that covers `total` with little or nothing left over. */
+mlgo_inline mlgo_index mlgo_even_share(mlgo_index total, mlgo_index most) {
+  const mlgo_index share = mlgo_divide_up(total, mlgo_divide_up(total, most));
+  if (total % share == 0)
+    return share;
+  if (share >= 5 && total % (share - 1) == 0)
+    return share - 1;
+  if (share >= 8 && total % (share - 2) == 0)
+    return share - 2;
+  return share >= 11 && total % (share - 3) == 0 ? share - 3 : share;
+}
+
+/* How many rows are live is known only now, so tiles halve until none is left. */
+mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t,
+                                      mlgo_index most) {
+  const mlgo_index live = mlgo_listed_count(p->rows);
+  mlgo_index first = 0;
+  t->input = w->input;
   mlgo_unroll
-  for (int m = 0; m < height; m++) {
-    const mlgo_index i = whole ? first + m : mlgo_least(first + m, end - 1);
-    const uint32_t pixel = (uint32_t)(p->has_rows ? mlgo_listed_row(p->rows, i) : i);
-    const mlgo_index row = (mlgo_index)(pixel / (uint32_t)p->out_w);
-    t->windows[m] = w->input + (mlgo_index)pixel * w->pixel_step +
-                    row * (w->row_step - p->out_w * w->pixel_step);
-    t->pixels[m] = w->first_pixel + (mlgo_index)pixel;
+  for (int shift = 2; shift >= 0; shift--) {
+    const int count = t->count = 1 << shift;
+    if (count > most)
+      continue;
+    for (; first + count <= live; first += count) {
+      mlgo_unroll
+      for (int m = 0; m < count; m++) {
+        t->pixels[m] = mlgo_listed_row(p->rows, first + m);
+        t->windows[m] = t->pixels[m] * w->row_step;
+        t->stores[m] = 1;
+      }
+      mlgo_compute_tile(p, w, t);
+    }
   }
-  if (p->type == mlgo_type_f32)
-    mlgo_tile_f32(p, w, t);
-  else
-    mlgo_tile_i8(p, w, t);
 }
 
-mlgo_inline mlgo_index mlgo_steps_per_run(const mlgo_layer *p, const mlgo_walk *w) {
-  return mlgo_divide_up(w->run, p->type == mlgo_type_f32 ? p->ways : 4);
+/* Computes the band from `first_row` on. */
+mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t,
+                                mlgo_index most, mlgo_index first_row) {
+  const mlgo_index band = p->band, out_w = p->out_w, width = mlgo_even_share(out_w, most);
+  const mlgo_index height = width < out_w ? 1 : mlgo_even_share(band, most / width);
+  const int fits = p->out_h % band == 0 && band % height == 0;
+  const int count = t->count = (int)(height * width);
+  mlgo_no_unroll
+  for (mlgo_index y = first_row; y < band; y += height) {
+    const mlgo_index top = fits ? y : mlgo_least(y, band - height);
+    mlgo_no_unroll
+    for (mlgo_index x = 0; x < out_w; x += width) {
+      const mlgo_index left = out_w % width ? mlgo_least(x, out_w - width) : x;
+      t->input = w->input + top * w->row_step + left * w->pixel_step;
+      const mlgo_index pixel = w->first_pixel + top * out_w + left;
+
+      mlgo_unroll
+      for (int m = 0; m < count; m++) {
+        t->windows[m] = m / width * w->row_step + m % width * w->pixel_step;
+        t->pixels[m] = pixel + m / width * out_w + m % width;
+        /* A second store does no harm, unless the first has overwritten the residual. */
+        t->stores[m] = !p->has_residual || (top - y + m / width >= 0 && left - x + m % width >= 0);
+      }
+      mlgo_compute_tile(p, w, t);
+    }
+  }
 }
 
-/* Computes `words` words of output channels for the `count` pixels of a band. */
+/* Computes `words` words of output channels for a band. */
 mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_index word,
-                                mlgo_index words, mlgo_index count) {
+                                mlgo_index words, mlgo_index first_row) {
   const mlgo_index all_words = p->out_c * p->ways;
   const mlgo_index panel = p->packed ? mlgo_panel_start(all_words, word) : 0;
+  const mlgo_index steps = w->runs * mlgo_divide_up(w->run, 4 * p->ways);
   mlgo_tile t;
   t.word = word;
   t.words = words;
   t.vectors = (int)mlgo_divide_up(words, mlgo_lanes);
-  t.weights = w->weights + 4 * (panel * w->runs * mlgo_steps_per_run(p, w) + word - panel);
+  t.weights = w->weights + 4 * (panel * steps + word - panel);
   t.weight_stride = 4 * (p->packed ? mlgo_panel_width(all_words, panel) : all_words);
-
-  const mlgo_index tallest =
-      mlgo_most(1, mlgo_least(mlgo_accumulators / t.vectors, mlgo_tile_rows));
-  if (p->has_rows) {
-    /* How many rows are live is known only now, so tiles halve until none is left. */
-    mlgo_index first = 0;
-    mlgo_unroll
-    for (int shift = 2; shift >= 0; shift--)
-      if (1 << shift <= tallest)
-        for (; first + (1 << shift) <= count; first += 1 << shift)
-          mlgo_run_tile(p, w, &t, 1 << shift, 1, first, count);
-    return;
-  }
-  /* Tiles of equal height waste the fewest rows. */
-  const mlgo_index band = p->band * p->out_w;
-  const mlgo_index height = mlgo_divide_up(band, mlgo_divide_up(band, tallest));
-  const int whole = band % height == 0 && p->out_h * p->out_w % height == 0;
-  mlgo_no_unroll
-  for (mlgo_index first = 0; first < count; first += height)
-    mlgo_run_tile(p, w, &t, (int)height, whole, first, count);
+  const mlgo_index most = mlgo_most(1, mlgo_least(mlgo_accumulators / t.vectors, mlgo_tile_pixels));
+  if (p->has_rows)
+    mlgo_run_listed_rows(p, w, &t, most);
+  else
+    mlgo_run_tiles(p, w, &t, most, first_row);
 }
 
-mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_index count) {
+mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_index first_row) {
   /* A lone pixel needs a wide tile to keep the adders busy. */
   const mlgo_index vectors =
       p->band * p->out_w == 1 ? (mlgo_index)mlgo_tile_vectors : mlgo_most(mlgo_tile_width, p->ways);
@@ -72,80 +98,96 @@ mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_ind
   const mlgo_index end = words - whole == block ? words : whole;
   mlgo_no_unroll
   for (mlgo_index word = 0; word < end; word += block)
-    mlgo_run_block(p, w, word, block, count);
+    mlgo_run_block(p, w, word, block, first_row);
   if (end < words)
-    mlgo_run_block(p, w, end, words - end, count);
+    mlgo_run_block(p, w, end, words - end, first_row);
 }
 
-mlgo_inline void mlgo_fill_padding(const mlgo_layer *p, char *to, mlgo_index bytes) {
-  for (mlgo_index i = 0; i < bytes; i++)
-    to[i] = (char)p->in_zero;
+mlgo_inline void mlgo_stage_vector(const mlgo_layer *p, char *to, mlgo_vi v, mlgo_index bytes) {
+  mlgo_write(to, bytes, p->type == mlgo_type_f32 ? mlgo_opaque(v) : mlgo_flip_bytes(v));
 }
 
-/* Copies `rows` rows from `top` on into the workspace, whose side padding is already there. */
-mlgo_inline void mlgo_stage_rows(const mlgo_layer *p, const char *image, mlgo_index top,
-                                 mlgo_index rows) {
-  const mlgo_index pixel = p->in_c * mlgo_size_of(p->type), width = mlgo_window_span_w(p);
-  const mlgo_index left = mlgo_least(p->pad_left, width);
-  const mlgo_index inside = mlgo_least(p->in_w, width - left);
+/* Copies input, or padding, into the workspace. */
+mlgo_inline void mlgo_stage(const mlgo_layer *p, char *to, const char *from, int is_padding,
+                            mlgo_index bytes) {
+  const mlgo_index size = 4 * mlgo_lanes, whole = bytes / size * size;
+  const mlgo_vi padding = mlgo_splat_i32((int32_t)(0x01010101u * (uint8_t)p->in_zero));
   mlgo_no_unroll
-  for (mlgo_index row = 0; row < rows; row++) {
-    char *to = (char *)p->workspace + (row * width + left) * pixel;
-    if (top + row < 0 || top + row >= p->in_h)
-      mlgo_fill_padding(p, to, inside * pixel);
-    else
-      mlgo_copy_run(p->type, to, image + (top + row) * p->in_w * pixel, inside * p->in_c);
-  }
+  for (mlgo_index i = 0; i < whole; i += size)
+    mlgo_stage_vector(p, to + i, is_padding ? padding : mlgo_read(from + i, size), size);
+  if (whole < bytes)
+    mlgo_stage_vector(p, to + whole, is_padding ? padding : mlgo_read(from + whole, bytes - whole),
+                      bytes - whole);
 }
 
-mlgo_inline void mlgo_stage_sides(const mlgo_layer *p) {
+/* Stages the rows of a band from input row `top` on. Side padding is needed only once. */
+mlgo_inline void mlgo_stage_band(const mlgo_layer *p, const char *image, mlgo_index top,
+                                 int first) {
   const mlgo_index pixel = p->in_c * mlgo_size_of(p->type), width = mlgo_window_span_w(p);
   const mlgo_index left = mlgo_least(p->pad_left, width), right = mlgo_least(left + p->in_w, width);
+  const mlgo_index rows = mlgo_window_span_h(p, p->band);
   mlgo_no_unroll
-  for (mlgo_index row = 0, row_end = mlgo_window_span_h(p, p->band); row < row_end; row++) {
+  for (mlgo_index row = 0; row < rows; row++) {
     char *to = (char *)p->workspace + row * width * pixel;
-    mlgo_fill_padding(p, to, left * pixel);
-    mlgo_fill_padding(p, to + right * pixel, (width - right) * pixel);
+    if (first) {
+      mlgo_stage(p, to, image, 1, left * pixel);
+      mlgo_stage(p, to + right * pixel, image, 1, (width - right) * pixel);
+    }
+    if (top + row < 0 || top + row >= p->in_h)
+      mlgo_stage(p, to + left * pixel, image, 1, (right - left) * pixel);
+    else
+      mlgo_stage(p, to + left * pixel, image + (top + row) * p->in_w * pixel, 0,
+                 (right - left) * pixel);
   }
 }
 
-mlgo_inline mlgo_walk mlgo_plan_walk(const mlgo_layer *p, int staged) {
-  const mlgo_index pixel = p->in_c * mlgo_size_of(p->type);
-  const mlgo_index row = (staged ? mlgo_window_span_w(p) : p->in_w) * pixel;
+mlgo_inline void mlgo_list_nonzero(const mlgo_layer *p, const char *input) {
+  mlgo_i32 *list = (mlgo_i32 *)p->workspace;
+  mlgo_index count = 0;
+  for (mlgo_index k = 0; k < p->in_c; k++) {
+    list[count + 1] = (int32_t)k;
+    count += ((const mlgo_i32 *)input)[k] != 0;
+  }
+  list[0] = (int32_t)count;
+}
+
+mlgo_inline mlgo_walk mlgo_plan_walk(const mlgo_layer *p) {
   mlgo_walk w;
+  const mlgo_index pixel = p->in_c * mlgo_size_of(p->type);
+  const mlgo_index row = (mlgo_is_padded(p) ? mlgo_window_span_w(p) : p->in_w) * pixel;
   w.input = w.weights = 0;
   w.first_pixel = 0;
   w.pixel_step = p->stride_w * pixel;
   w.row_step = p->stride_h * row;
   w.runs_per_row = p->dilation_w == 1 ? 1 : p->kernel_w;
   w.runs = p->kernel_h * w.runs_per_row;
-  w.run = p->kernel_w / w.runs_per_row * p->in_c;
-  /* The workspace has slack for whole quads; the extra bytes meet zero weights. */
-  if (staged && p->type != mlgo_type_f32)
-    w.run = mlgo_round_up(w.run, 4);
+  w.run = p->kernel_w / w.runs_per_row * pixel;
+  /* The workspace has slack for whole steps; the extra bytes meet zero weights. */
+  if (mlgo_is_padded(p) && p->type != mlgo_type_f32)
+    w.run = mlgo_round_up(w.run, 4 * p->ways);
   w.run_step = p->dilation_w * pixel;
   w.run_row_step = p->dilation_h * row;
   return w;
 }
 
 mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
-  const int staged = mlgo_is_padded(p);
   const mlgo_index image_size = p->in_h * p->in_w * p->in_c * mlgo_size_of(p->type);
-  mlgo_walk w = mlgo_plan_walk(p, staged);
-  if (staged)
-    mlgo_stage_sides(p);
+  const mlgo_index batch = p->batch, out_h = p->out_h, band = p->band;
+  mlgo_walk w = mlgo_plan_walk(p);
+  if (p->sparse)
+    mlgo_list_nonzero(p, (const char *)p->input);
   mlgo_no_unroll
-  for (mlgo_index n = 0, n_end = p->batch; n < n_end; n++) {
+  for (mlgo_index n = 0; n < batch; n++) {
     const char *image = (const char *)p->input + n * image_size;
     w.weights = (const char *)p->weights + 4 * n * p->weight_batch_stride;
     mlgo_no_unroll
-    for (mlgo_index y = 0, y_end = p->out_h; y < y_end; y += p->band) {
-      const mlgo_index rows = p->out_h % p->band ? mlgo_least(p->band, p->out_h - y) : p->band;
-      if (staged)
-        mlgo_stage_rows(p, image, y * p->stride_h - p->pad_top, mlgo_window_span_h(p, rows));
-      w.input = staged ? (const char *)p->workspace : image + y * w.row_step;
-      w.first_pixel = (n * p->out_h + y) * p->out_w;
-      mlgo_run_band(p, &w, p->has_rows ? mlgo_listed_count(p->rows) : rows * p->out_w);
+    for (mlgo_index y = 0; y < out_h; y += band) {
+      const mlgo_index top = out_h % band ? mlgo_least(y, out_h - band) : y;
+      if (mlgo_is_padded(p))
+        mlgo_stage_band(p, image, top * p->stride_h - p->pad_top, n + y == 0);
+      w.input = mlgo_is_padded(p) ? (const char *)p->workspace : image + top * w.row_step;
+      w.first_pixel = (n * out_h + top) * p->out_w;
+      mlgo_run_band(p, &w, y - top);
     }
   }
 }

@@ -2,7 +2,7 @@
    adjacent pixels count as one, and the weights repeat as often. */
 #pragma once
 
-#include "tile.h"
+#include "epilogue.h"
 
 enum { mlgo_strip = 6 };
 

@@ -30,17 +30,9 @@ mlgo_inline void mlgo_store(int type, void *p, mlgo_index i, mlgo_index n, mlgo_
     mlgo_store_i32(p, i, n, v);
 }
 
-/* Copies whole vectors, then what is left. */
-mlgo_inline void mlgo_copy_run(int type, char *to, const char *from, mlgo_index count) {
-  const mlgo_index bytes = count * mlgo_size_of(type);
-  mlgo_index done = 0;
-  if (mlgo_lanes > 1)
-    for (; done + 4 * mlgo_lanes <= bytes; done += 4 * mlgo_lanes) {
-      mlgo_vf v = mlgo_from_bits(mlgo_load_i32(from + done, 0, mlgo_lanes));
-      mlgo_settle(v); /* or the loop becomes a call of memcpy */
-      mlgo_store_i32(to + done, 0, mlgo_lanes, mlgo_bits(v));
-    }
-  mlgo_copy(to + done, from + done, mlgo_lanes > 1 ? bytes % (4 * mlgo_lanes) : bytes);
+/* Adds 128 to each byte. */
+mlgo_inline mlgo_vi mlgo_flip_bytes(mlgo_vi v) {
+  return mlgo_opaque(v) ^ -0x7f7f7f80;
 }
 
 /* Every lane of `index` must lie in the table, those past the end of a tensor too. */
@@ -79,6 +71,12 @@ mlgo_inline mlgo_vf mlgo_lookup_f32(mlgo_vi index, const void *table) {
 
 mlgo_inline void mlgo_copy_elements(int type, void *to, mlgo_index at, const void *from,
                                     mlgo_index start, mlgo_index count) {
-  mlgo_copy_run(type, (char *)to + at * mlgo_size_of(type),
-                (const char *)from + start * mlgo_size_of(type), count);
+  const mlgo_index size = 4 * mlgo_lanes, bytes = count * mlgo_size_of(type);
+  char *target = (char *)to + at * mlgo_size_of(type);
+  const char *source = (const char *)from + start * mlgo_size_of(type);
+  for (mlgo_index i = 0; i + size <= bytes; i += size)
+    mlgo_write(target + i, size, mlgo_opaque(mlgo_read(source + i, size)));
+  if (bytes % size)
+    mlgo_write(target + bytes / size * size, bytes % size,
+               mlgo_read(source + bytes / size * size, bytes % size));
 }

@@ -1,160 +1,196 @@
 /* The inner loop of dense layers and convolutions: a few pixels by a few vectors of output
-   channels, summed in registers. */
+   channels, summed in registers.
+
+   A word is one float or four bytes. Each step multiplies `ways` words of input, repeated across
+   the vector, so an output channel has `ways` adjacent lanes, which are added up at the end. */
 #pragma once
 
 #include "epilogue.h"
 
-enum { mlgo_tile_rows = 8, mlgo_tile_vectors = 8 };
+enum { mlgo_tile_pixels = 16, mlgo_tile_vectors = 8 };
 
-/* Where a tile finds its input and weights. Each pixel's window is `runs` stretches of `run`
-   contiguous elements. Distances are in bytes. */
+/* Where a tile finds its input and weights. A pixel's window is `runs` stretches of `run`
+   contiguous bytes. Distances are in bytes too. */
 typedef struct {
-  const char *input;
+  const char *input, *weights;
   mlgo_index pixel_step, row_step; /* from one output pixel's window to the next */
   mlgo_index runs, run, runs_per_row, run_step, run_row_step;
   mlgo_index first_pixel; /* in the output, for the window at `input` */
-  const char *weights;
 } mlgo_walk;
 
 typedef struct {
-  int height, vectors;
-  mlgo_index live;          /* rows from here on repeat the last, and are not stored */
-  mlgo_index word, words;   /* the stretch of each weight row that the tile covers */
+  int count, vectors;
+  mlgo_index word, words;   /* the stretch of each row of weights that the tile covers */
   const char *weights;      /* at `word`, in the first row */
   mlgo_index weight_stride; /* bytes */
-  const char *windows[mlgo_tile_rows];
-  mlgo_index pixels[mlgo_tile_rows];
+  const char *input;
+  mlgo_index windows[mlgo_tile_pixels]; /* bytes from `input` */
+  mlgo_index pixels[mlgo_tile_pixels];
+  int stores[mlgo_tile_pixels];
 } mlgo_tile;
 
-mlgo_inline mlgo_index mlgo_run_offset(const mlgo_walk *w, mlgo_index run) {
-  return run / w->runs_per_row * w->run_row_step + run % w->runs_per_row * w->run_step;
-}
+/* Only one of the two is used. Compilers keep floats in float registers only if they are floats. */
+typedef struct {
+  mlgo_vf floats[mlgo_tile_pixels][mlgo_tile_vectors];
+  mlgo_vi ints[mlgo_tile_pixels][mlgo_tile_vectors];
+} mlgo_sums;
 
-mlgo_inline mlgo_index mlgo_words_in(const mlgo_tile *t, int vector) {
-  return mlgo_least(mlgo_lanes, t->words - vector * mlgo_lanes);
-}
-
-typedef mlgo_vf mlgo_float_sums[mlgo_tile_rows][mlgo_tile_vectors];
-
-/* Takes in `n` input elements of each pixel: one, or up to four when sums go four ways. */
-mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_float_sums sums,
-                               const char *weights, mlgo_index at, mlgo_index n) {
+mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
+                               const char *weights, const char *input, mlgo_index bytes) {
+  const int count = t->count, vectors = t->vectors;
+  const mlgo_index words = p->packed ? mlgo_lanes * vectors : t->words;
   mlgo_vf w[mlgo_tile_vectors];
   mlgo_unroll
-  for (int v = 0; v < mlgo_tile_vectors; v++)
-    w[v] = v >= t->vectors
-               ? mlgo_splat_f32(0.0f)
-               : mlgo_load_f32(weights, v * mlgo_lanes,
-                               p->packed ? (mlgo_index)mlgo_lanes : mlgo_words_in(t, v));
-  mlgo_unroll
-  for (int m = 0, m_end = t->height; m < m_end; m++) {
-    const char *x = t->windows[m] + at;
-    mlgo_unroll
-    for (int v = 0, v_end = t->vectors; v < v_end; v++)
-      sums[m][v] = mlgo_add_f32(
-          sums[m][v], mlgo_mul_f32(w[v], p->ways == 4 ? mlgo_repeat_four(x, n, v)
-                                                      : mlgo_splat_f32(*(const mlgo_f32 *)x)));
+  for (int v = 0; v < vectors; v++) {
+    w[v] = mlgo_load_f32(weights, v * mlgo_lanes, mlgo_least(mlgo_lanes, words - v * mlgo_lanes));
+    if (count > 2)
+      mlgo_settle(w[v]); /* or gcc loads it again for each pixel */
   }
-}
-
-mlgo_inline mlgo_vf mlgo_add_pairs(mlgo_vf a, mlgo_vf b) {
-  return mlgo_add_f32(mlgo_evens(a, b), mlgo_odds(a, b));
-}
-
-/* (s0 + s1) + (s2 + s3) for each four lanes of up to four vectors. */
-mlgo_inline mlgo_vf mlgo_add_fours(const mlgo_vf *sums, int count) {
-  const mlgo_vf low = mlgo_add_pairs(sums[0], sums[count > 1]);
-  return mlgo_add_pairs(low, count > 2 ? mlgo_add_pairs(sums[2], sums[count > 3 ? 3 : 2]) : low);
-}
-
-mlgo_inline void mlgo_tile_f32(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t) {
-  mlgo_float_sums sums;
   mlgo_unroll
-  for (int m = 0, m_end = t->height; m < m_end; m++) {
+  for (int m = 0; m < count; m++) {
+    const char *at = input + t->windows[m];
     mlgo_unroll
-    for (int v = 0, v_end = t->vectors; v < v_end; v++)
-      sums[m][v] = mlgo_splat_f32(0.0f);
-  }
-  const char *weights = t->weights;
-  const mlgo_index whole = w->run / p->ways * p->ways;
-  mlgo_no_unroll
-  for (mlgo_index run = 0, run_end = w->runs; run < run_end; run++) {
-    const mlgo_index start = mlgo_run_offset(w, run), end = start + 4 * whole;
-    mlgo_no_unroll
-    for (mlgo_index at = start; at != end; at += 4 * p->ways, weights += t->weight_stride)
-      mlgo_step_f32(p, t, sums, weights, at, p->ways);
-    if (whole < w->run) {
-      mlgo_step_f32(p, t, sums, weights, end, w->run - whole);
-      weights += t->weight_stride;
+    for (int v = 0; v < vectors; v++) {
+      const mlgo_vf x = p->ways == 1 ? mlgo_splat_f32(*(const mlgo_f32 *)at)
+                                     : mlgo_from_bits(mlgo_repeat(at, bytes, p->ways, v));
+      sums->floats[m][v] = mlgo_add_f32(sums->floats[m][v], mlgo_mul_f32(w[v], x));
     }
   }
-  mlgo_unroll
-  for (int v = 0, v_end = t->vectors; v < v_end; v += p->ways) {
-    const mlgo_index channel = (t->word + v * mlgo_lanes) / p->ways;
-    const mlgo_index n = mlgo_least(mlgo_lanes, (t->words - v * mlgo_lanes) / p->ways);
-    const mlgo_channels c = mlgo_load_channels(p, channel);
-    mlgo_unroll
-    for (int m = 0, m_end = t->height; m < m_end; m++)
-      if (m < t->live)
-        mlgo_finish_f32(
-            p, &c, p->ways == 4 ? mlgo_add_fours(&sums[m][v], t->vectors - v) : sums[m][v],
-            t->pixels[m] * p->out_stride + channel, t->pixels[m] * p->out_c + channel, n);
-  }
 }
-
-typedef mlgo_vi mlgo_int_sums[mlgo_tile_rows][mlgo_tile_vectors];
 
 /* Inputs count from -128, which makes them unsigned; the bias makes up for it. */
-mlgo_inline mlgo_quads mlgo_input_quads(mlgo_vi bytes) {
-  return mlgo_unsigned_quads(bytes ^ -0x7f7f7f80);
-}
-
-mlgo_inline void mlgo_step_i8(const mlgo_tile *t, mlgo_int_sums sums, const char *weights,
-                              mlgo_index at, mlgo_index n) {
+mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
+                              const char *weights, const char *input, mlgo_index bytes) {
+  const int count = t->count, vectors = t->vectors;
   mlgo_quads w[mlgo_tile_vectors];
   mlgo_unroll
-  for (int v = 0; v < mlgo_tile_vectors; v++)
-    w[v] = mlgo_signed_quads(v < t->vectors ? mlgo_load_quads(weights, v * mlgo_lanes, mlgo_lanes)
-                                            : mlgo_splat_i32(0));
+  for (int v = 0; v < vectors; v++) {
+    const mlgo_vi quads = mlgo_load_i32(weights, v * mlgo_lanes, mlgo_lanes);
+    w[v] = mlgo_signed_quads(count > 2 ? mlgo_opaque(quads) : quads);
+  }
   mlgo_unroll
-  for (int m = 0, m_end = t->height; m < m_end; m++) {
-    const mlgo_quads x = mlgo_input_quads(mlgo_repeat_quad(t->windows[m] + at, n));
+  for (int m = 0; m < count; m++) {
     mlgo_unroll
-    for (int v = 0, v_end = t->vectors; v < v_end; v++)
-      sums[m][v] = mlgo_dot(sums[m][v], x, w[v]);
+    for (int v = 0; v < vectors; v++) {
+      const mlgo_vi x = mlgo_repeat(input + t->windows[m], bytes, p->ways, v);
+      sums->ints[m][v] = mlgo_dot(
+          sums->ints[m][v], mlgo_unsigned_quads(mlgo_is_padded(p) ? x : mlgo_flip_bytes(x)), w[v]);
+    }
   }
 }
 
-mlgo_inline void mlgo_tile_i8(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t) {
-  mlgo_int_sums sums;
-  mlgo_unroll
-  for (int v = 0, v_end = t->vectors; v < v_end; v++) {
-    const mlgo_vi bias = mlgo_load_channels(p, t->word + v * mlgo_lanes).bias;
-    mlgo_unroll
-    for (int m = 0, m_end = t->height; m < m_end; m++)
-      sums[m][v] = bias;
-  }
+mlgo_inline void mlgo_take_step(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
+                                const char *weights, const char *input, mlgo_index bytes) {
+  if (p->type == mlgo_type_f32)
+    mlgo_step_f32(p, t, sums, weights, input, bytes);
+  else
+    mlgo_step_i8(p, t, sums, weights, input, bytes);
+}
+
+mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
+                                 mlgo_sums *sums) {
+  const mlgo_index runs = w->runs, step = 4 * p->ways, steps = w->run / step;
   const char *weights = t->weights;
-  const mlgo_index whole = w->run / 4 * 4;
   mlgo_no_unroll
-  for (mlgo_index run = 0, run_end = w->runs; run < run_end; run++) {
-    const mlgo_index start = mlgo_run_offset(w, run), end = start + whole;
+  for (mlgo_index run = 0; run < runs; run++) {
+    const char *input =
+        t->input + run / w->runs_per_row * w->run_row_step + run % w->runs_per_row * w->run_step;
     mlgo_no_unroll
-    for (mlgo_index at = start; at != end; at += 4, weights += t->weight_stride)
-      mlgo_step_i8(t, sums, weights, at, 4);
-    if (whole < w->run) {
-      mlgo_step_i8(t, sums, weights, end, w->run - whole);
+    for (mlgo_index i = 0; i < steps; i++, input += step, weights += t->weight_stride) {
+      mlgo_hide(input); /* or gcc carries what overlapping windows share, in spilled registers */
+      mlgo_take_step(p, t, sums, weights, input, step);
+    }
+    if (w->run % step) {
+      mlgo_take_step(p, t, sums, weights, input, w->run % step);
       weights += t->weight_stride;
     }
   }
+}
+
+/* The workspace lists the inputs that are not zero; the weights of the others are never read. */
+mlgo_inline void mlgo_sum_listed(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums) {
+  const mlgo_index count = mlgo_listed_count(p->workspace);
+  mlgo_no_unroll
+  for (mlgo_index i = 0; i < count; i++) {
+    const mlgo_index k = mlgo_listed_row(p->workspace, i);
+    mlgo_step_f32(p, t, sums, t->weights + k * t->weight_stride, t->input + 4 * k, 4);
+  }
+}
+
+mlgo_inline mlgo_vf mlgo_add_pairs(int type, mlgo_vf a, mlgo_vf b) {
+  const mlgo_vf evens = mlgo_evens(a, b), odds = mlgo_odds(a, b);
+  return type == mlgo_type_f32 ? mlgo_add_f32(evens, odds)
+                               : mlgo_from_bits(mlgo_add_i32(mlgo_bits(evens), mlgo_bits(odds)));
+}
+
+/* The last vector stands in for any beyond it. */
+mlgo_inline mlgo_vf mlgo_sum_at(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums,
+                                int m, int v) {
+  v = v < t->vectors ? v : t->vectors - 1;
+  return p->type == mlgo_type_f32 ? sums->floats[m][v] : mlgo_from_bits(sums->ints[m][v]);
+}
+
+/* s0, or s0 + s1, or (s0 + s1) + (s2 + s3), for the channels of `ways` vectors from `v` on. */
+mlgo_inline mlgo_vf mlgo_add_ways(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums,
+                                  int m, int v) {
+  if (p->ways == 1)
+    return mlgo_sum_at(p, t, sums, m, v);
+  const mlgo_vf low =
+      mlgo_add_pairs(p->type, mlgo_sum_at(p, t, sums, m, v), mlgo_sum_at(p, t, sums, m, v + 1));
+  if (p->ways == 2)
+    return low;
+  return mlgo_add_pairs(p->type, low,
+                        v + 2 >= t->vectors
+                            ? low
+                            : mlgo_add_pairs(p->type, mlgo_sum_at(p, t, sums, m, v + 2),
+                                             mlgo_sum_at(p, t, sums, m, v + 3)));
+}
+
+mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums) {
+  const int count = t->count, outputs = (t->vectors + p->ways - 1) / p->ways;
+  mlgo_index word = t->word;
+  mlgo_hide(word); /* or the channels' constants are loaded early, and crowd out the sums */
   mlgo_unroll
-  for (int v = 0, v_end = t->vectors; v < v_end; v++) {
-    const mlgo_index channel = t->word + v * mlgo_lanes;
+  for (int i = 0; i < outputs; i++) {
+    const mlgo_index channel = word / p->ways + i * mlgo_lanes;
+    const mlgo_index n = mlgo_least(mlgo_lanes, t->words / p->ways - i * mlgo_lanes);
     const mlgo_channels c = mlgo_load_channels(p, channel);
     mlgo_unroll
-    for (int m = 0, m_end = t->height; m < m_end; m++)
-      if (m < t->live)
-        mlgo_finish_i32(p, &c, sums[m][v], t->pixels[m] * p->out_stride + channel,
-                        mlgo_words_in(t, v));
+    for (int m = 0; m < count; m++) {
+      const mlgo_index out = t->pixels[m] * p->out_stride + channel;
+      if (!t->stores[m])
+        continue;
+      if (p->type == mlgo_type_f32)
+        mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * p->ways), out,
+                        t->pixels[m] * p->out_c + channel, n);
+      else if (p->ways == 1)
+        mlgo_finish_i32(p, &c, sums->ints[m][i], out, n);
+      else
+        mlgo_finish_i32(p, &c,
+                        mlgo_add_i32(mlgo_bits(mlgo_add_ways(p, t, sums, m, i * p->ways)), c.bias),
+                        out, n);
+    }
   }
+}
+
+mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t) {
+  const int count = t->count, vectors = t->vectors;
+  mlgo_index word = t->word;
+  mlgo_sums sums;
+  mlgo_hide(word);
+  mlgo_unroll
+  for (int v = 0; v < vectors; v++) {
+    mlgo_unroll
+    for (int m = 0; m < count; m++)
+      if (p->type == mlgo_type_f32)
+        sums.floats[m][v] = mlgo_splat_f32(0.0f);
+      else
+        sums.ints[m][v] = p->ways == 1 ? mlgo_load_i32(p->bias, word + v * mlgo_lanes, mlgo_lanes)
+                                       : mlgo_splat_i32(0);
+  }
+  if (p->sparse)
+    mlgo_sum_listed(p, t, &sums);
+  else
+    mlgo_sum_window(p, w, t, &sums);
+  mlgo_store_tile(p, t, &sums);
 }
