@@ -29,8 +29,8 @@ COMPILERS = {"gcc": GCC, "clang": CLANG}
 
 def all_targets():
     targets = {
-        "g++": GXX.flags("-O1"),
-        "clang++": CLANGXX.flags("-O1"),
+        "g++": GXX,
+        "clang++": CLANGXX,
         "aarch64-NEON": AARCH64.flags("-O2").isa("NEON"),
         "aarch64-PLAIN": AARCH64.flags("-O2").isa("PLAIN"),
         "s390x": S390X.flags("-O2"),

@@ -27,11 +27,11 @@ FAMILIES = {
         *(policies.counts, policies.policies, policies.layers),
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
-        *(convolutions.transposed, convolutions.pools),
+        *(convolutions.transposed, convolutions.pools, convolutions.residuals),
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values
-GRAPHS_PER_MODEL = 20
+GRAPHS_PER_MODEL = 22
 
 
 @dataclass(frozen=True)

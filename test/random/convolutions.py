@@ -9,7 +9,7 @@ MOST_PRODUCTS = 1_500_000
 def draw_window(d, size, is_pool):
     """Along one axis: (kernel, stride, dilation, before, after), with a whole number of steps."""
     while True:
-        kernel, stride = d.pick(1, 1, 2, 3, 3, 3, 4, 5, size), d.pick(1, 1, 1, 2, 2, 3)
+        kernel, stride = d.pick(1, 1, 2, 3, 3, 3, 4, 5, min(size, 25)), d.pick(1, 1, 1, 2, 2, 3)
         dilation = 1 if is_pool else d.pick(1, 1, 1, 2, 3)
         span = (kernel - 1) * dilation + 1
         most = kernel - 1 if is_pool else span
@@ -59,11 +59,7 @@ def finish_layer(d, x, y, terms):
         y = d.activate(y)
     if d.chance(0.35):
         other = x if x.shape == y.shape else d.pick(d.input(y.shape, y.element), d.operand_for(y))
-        if is_float(y.element):
-            y = d.commuted("add", y, other)
-        else:
-            addends = [d.requantize(addend, "i32", 11) for addend in (y, other)]
-            y = d.requantize(d.commuted("add", *addends), "i8", 50)
+        y = d.commuted("add", y, other) if is_float(y.element) else d.quantized_sum(y, other)
     return d.activate(y)
 
 
@@ -75,7 +71,7 @@ def convolve(d, x, is_depthwise):
         channels, shape, terms = depth * multiplier, (*kernel, depth, multiplier), np.prod(kernel)
     else:
         channels = affordable_channels(d, x, kernel)
-        channels = d.pick(channels, channels, min(channels, depth))
+        channels = d.pick(channels, channels, min(channels, depth), d.between(1, 8))
         shape, terms = (channels, *kernel, depth), np.prod(kernel) * depth
     weights, bias, zero_points = draw_operands(d, x, shape, channels)
     padded, pad = pad_in_front(d, x, pad, zero_points[0])
@@ -116,6 +112,8 @@ def pool(d, x):
 
 def stack(d, first):
     shape = (d.pick(1, 1, 1, 2), d.between(1, 9), d.pick(d.between(1, 14), d.width(33)), d.width())
+    if d.chance(0.25):  # a first layer: a large image of few channels
+        shape = (1, d.between(10, 50), d.between(10, 70), d.width(9))
     x = d.input(shape, d.pick("f32", "i8"))
     if d.chance(0.1):  # as from a channels-first model
         x = d.transpose(d.transpose(x, (0, 3, 1, 2)), d.pick((0, 2, 3, 1), (0, 3, 2, 1)))
@@ -139,3 +137,15 @@ def transposed(d):
 
 def pools(d):
     stack(d, pool)
+
+
+def residuals(d):
+    """Quantized additions and rescales, large enough to be worth a search for a shorter form."""
+    x = d.input((d.between(16, 40), d.pick(32, 33, 47, 64)), "i8")
+    for _ in range(d.between(1, 2)):
+        if d.chance(0.2):
+            x = d.requantize(x, "i8", 30)
+        else:
+            x = d.quantized_sum(x, d.pick(x, d.operand_for(x), *[d.input(x.shape, "i8")] * 3))
+        x = d.also_return(d.activate(x))
+    d.results.append(x)

@@ -55,7 +55,9 @@ class Draft(Graph):
         """Weights: as a rule a constant of ordinary values, sometimes with edges, or an input."""
         if self.chance(0.05):
             return self.input(shape, element)
-        values = random_values(self.rng, shape, element, self.pick(*[0.0] * 8, 0.02, 0.5))
+        edges = self.pick(*[0.0] * 8, 0.02, 0.5)
+        self.is_approximate |= edges > 0 and is_float(element)  # a sum's order decides overflow
+        values = random_values(self.rng, shape, element, edges)
         return self.const(values >> 18 if element == "i32" else values, element)
 
     def operand_for(self, x):
@@ -84,9 +86,9 @@ class Draft(Graph):
             x = self.commuted("minimum", x, self.splat(6, x), nan_mode=self.nan_mode())
         return x
 
-    def requantize(self, x, element, shift):
+    def requantize(self, x, element, shift, per_channel=0.6):
         """A rescale by about 2^(30 - shift), or now and then by an extreme."""
-        count = self.pick(1, x.shape[-1]) if x.shape else 1
+        count = x.shape[-1] if x.shape and self.chance(per_channel) else 1
         multipliers = self.rng.integers(2**30, 2**31, count)
         shifts = shift + self.rng.integers(0, 3, count)
         if self.chance(0.2):  # powers of two make ties common
@@ -97,6 +99,13 @@ class Draft(Graph):
         rounding = self.pick(*ROUNDINGS)
         self.is_approximate |= rounding == "INEXACT_ROUND"
         return self.rescale(x, element, multipliers, shifts, zero_points, rounding)
+
+    def quantized_sum(self, a, b):
+        """The sum or difference of two int8 tensors, as converters write it."""
+        addends = [self.also_return(self.requantize(x, "i32", 11, 0.1), 0.03) for x in (a, b)]
+        return self.requantize(
+            self.commuted(self.pick("add", "add", "sub"), *addends), "i8", 50, 0.1
+        )
 
     def zero_point(self, element):
         return self.pick(0, -128, 127, self.between(-128, 127)) if element == "i8" else 0

@@ -160,4 +160,7 @@ def policies(d):
 def layers(d):
     """Dense layers alone, in f32 and int8."""
     rows = d.pick((1,), (d.between(2, 13),), (1, d.width(65)), (2, d.between(1, 9)))
-    finish_network(d, d.input((*rows, d.width()), d.pick("f32", "f32", "i8")))
+    x = d.input((*rows, d.width()), d.pick("f32", "f32", "i8"))
+    if rows == (1,) and d.chance(0.7):  # enough weights to skip those that meet a zero
+        x = dense(d, dense(d, x, d.between(112, 260)), d.between(112, 260))
+    finish_network(d, x)

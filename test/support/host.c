@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __cplusplus
+#include "../../include/mlgo/model.h"
+#endif
+
 #include "models.inc"
 
 static const mlgo_model *(*const describers[])(void) = {DESCRIBE_FUNCTIONS};
