@@ -52,6 +52,6 @@ helpers = {
 }
 config.substitutions[:0] = helpers.items()
 
-# `--param slow` adds the tests that build mlgoc again or run for minutes.
+# `--param slow` adds the tests that run for minutes.
 if "slow" in lit_config.params:
     config.available_features.add("slow")
