@@ -16,6 +16,18 @@ func.func @float_to_integer(%arg0: tensor<10xf32>) -> (tensor<10xi8>, tensor<10x
 
 // -----
 
+// With AVX-512, clang 22 can miscompile a select over a blend of bits, as here.
+// CHECK-LABEL: @rounding_after_a_function
+// INPUT: 0.3 0.1 2 9
+// CHECK-NEXT: result0: -1 -2 1 2
+func.func @rounding_after_a_function(%arg0: tensor<4xf32>) -> tensor<4xi32> {
+  %0 = tosa.log %arg0 : (tensor<4xf32>) -> tensor<4xf32>
+  %1 = tosa.cast %0 : (tensor<4xf32>) -> tensor<4xi32>
+  return %1 : tensor<4xi32>
+}
+
+// -----
+
 // CHECK-LABEL: @float_to_i64
 // INPUT: -1.5 4294967296 9.223372e18 -9.223372e18 -inf
 // CHECK-NEXT: result0: -2 4294967296 9223372036854775807 -9223372036854775808 -9223372036854775808

@@ -103,6 +103,18 @@ func.func @negate(%arg0: tensor<3xi8>, %arg1: tensor<2xi16>) -> (tensor<3xi8>, t
 
 // -----
 
+// CHECK-LABEL: @zero_points_given_at_run_time
+// INPUT: 3 4; 5; 1
+// CHECK-NEXT: result0: -1 -2
+// CHECK-NEXT: result1: 20
+func.func @zero_points_given_at_run_time(%arg0: tensor<1x1x2xi8>, %arg1: tensor<1x2x1xi8>, %arg2: tensor<1xi8>) -> (tensor<1x1x2xi8>, tensor<1x1x1xi32>) {
+  %0 = tosa.negate %arg0, %arg2, %arg2 : (tensor<1x1x2xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x2xi8>
+  %1 = tosa.matmul %arg0, %arg1, %arg2, %arg2 : (tensor<1x1x2xi8>, tensor<1x2x1xi8>, tensor<1xi8>, tensor<1xi8>) -> tensor<1x1x1xi32>
+  return %0, %1 : tensor<1x1x2xi8>, tensor<1x1x1xi32>
+}
+
+// -----
+
 // CHECK-LABEL: @bitwise
 // INPUT: -32768 12; -1 10
 // CHECK-NEXT: result0: -32768 8
