@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_4473F4773CA3FC2A
-#define MLGO_priority_Model1_4473F4773CA3FC2A
+#ifndef MLGO_priority_Model1_7A546284B27027F7
+#define MLGO_priority_Model1_7A546284B27027F7
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -145,6 +145,9 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const voi
 
 #define priority_Model1_mlgo_inline priority_Model1_mlgo_function
 
+/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. */
+enum { priority_Model1_mlgo_lanes = 1, priority_Model1_mlgo_accumulators = 8, priority_Model1_mlgo_tile_width = 4 };
+
 typedef float priority_Model1_mlgo_vf;
 
 typedef int32_t priority_Model1_mlgo_vi;
@@ -193,7 +196,19 @@ priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p, priorit
   ((priority_Model1_mlgo_f32 *)p)[i] = v;
 }
 
+/* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
+  return v;
+}
+
 priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
+#ifdef __clang__
+  /* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it. */
+  if (priority_Model1_mlgo_lanes == 16) {
+    a = priority_Model1_mlgo_opaque(a);
+    b = priority_Model1_mlgo_opaque(b);
+  }
+#endif
   return (mask & a) | (~mask & b);
 }
 
@@ -201,8 +216,12 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_with_bi
   return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_splat_i32(bits));
 }
 
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_equal_f32(priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
+  return priority_Model1_mlgo_mask(a == b);
+}
+
 priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
-  return priority_Model1_mlgo_mask((priority_Model1_mlgo_bits(a) & INT32_MAX) > 0x7f800000);
+  return ~priority_Model1_mlgo_equal_f32(a, a);
 }
 
 priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {

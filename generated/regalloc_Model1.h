@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_5521BCFA85592493
-#define MLGO_regalloc_Model1_5521BCFA85592493
+#ifndef MLGO_regalloc_Model1_C7328CE8BCB78C0F
+#define MLGO_regalloc_Model1_C7328CE8BCB78C0F
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -155,6 +155,9 @@ regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_copy(void *to, const voi
 
 #define regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_function
 
+/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. */
+enum { regalloc_Model1_mlgo_lanes = 1, regalloc_Model1_mlgo_accumulators = 8, regalloc_Model1_mlgo_tile_width = 4 };
+
 typedef float regalloc_Model1_mlgo_vf;
 
 typedef int32_t regalloc_Model1_mlgo_vi;
@@ -225,6 +228,11 @@ regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_f32(void *p, regallo
   ((regalloc_Model1_mlgo_f32 *)p)[i] = v;
 }
 
+/* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_opaque(regalloc_Model1_mlgo_vi v) {
+  return v;
+}
+
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_smaller(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
   return a < b ? a : b;
 }
@@ -247,6 +255,13 @@ typedef struct {
 } regalloc_Model1_mlgo_reduction;
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_i32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vi a, regalloc_Model1_mlgo_vi b) {
+#ifdef __clang__
+  /* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it. */
+  if (regalloc_Model1_mlgo_lanes == 16) {
+    a = regalloc_Model1_mlgo_opaque(a);
+    b = regalloc_Model1_mlgo_opaque(b);
+  }
+#endif
   return (mask & a) | (~mask & b);
 }
 
@@ -254,8 +269,12 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_sub_f32
   return regalloc_Model1_mlgo_rounded(a - b);
 }
 
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_equal_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+  return regalloc_Model1_mlgo_mask(a == b);
+}
+
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_vf a) {
-  return regalloc_Model1_mlgo_mask((regalloc_Model1_mlgo_bits(a) & INT32_MAX) > 0x7f800000);
+  return ~regalloc_Model1_mlgo_equal_f32(a, a);
 }
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {

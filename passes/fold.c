@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+enum { MOST_MERGED_PARTS = 64 };
+
 /* A constant, seen through any view of it. */
 typedef struct {
   Constant constant;
@@ -66,6 +68,21 @@ static MlirValue fold_view(Compilation *c, MlirOperation op) {
   return NO_VALUE;
 }
 
+/* Parts of one concat share a loop, so a concat along the same axis gives up its own. */
+static MlirValue flatten_concat(Compilation *c, MlirOperation op) {
+  Values parts = {0};
+  for (int i = 0; i < operand_count(op); i++) {
+    const MlirOperation inner = producer(operand(op, i));
+    const bool merges = is_op(inner, "mlgo.concat") && only_user(operand(op, i)).ptr &&
+                        get_int(inner, "outer") == get_int(op, "outer") &&
+                        operand_count(inner) <= MOST_MERGED_PARTS;
+    for (int j = 0; j < (merges ? operand_count(inner) : 1); j++)
+      PUSH(c, parts, merges ? operand(inner, j) : operand(op, i));
+  }
+  return parts.count > (size_t)operand_count(op) ? build_concat(c, get_int(op, "outer"), parts)
+                                                 : NO_VALUE;
+}
+
 static MlirValue fold_concat(Compilation *c, MlirOperation op) {
   const int64_t count = count_of(result(op)), outer = get_int(op, "outer");
   const Element element = element_of(result(op));
@@ -73,7 +90,7 @@ static MlirValue fold_concat(Compilation *c, MlirOperation op) {
   Known known;
   for (int i = 0; i < operand_count(op); i++) {
     if (!is_known(operand(op, i), &known))
-      return NO_VALUE;
+      return flatten_concat(c, op);
     given += stored_count(&known);
   }
   if (count > 4 * given + 4096)
@@ -90,7 +107,6 @@ static MlirValue fold_concat(Compilation *c, MlirOperation op) {
 }
 
 static MlirValue evaluate(Compilation *c, MlirOperation op, const Function *function) {
-  const bool is_lookup = starts_with(function->name, "lookup");
   const int64_t count = count_of(result(op));
   Known known[MAX_ARITY];
   int64_t largest = 0;
@@ -100,7 +116,7 @@ static MlirValue evaluate(Compilation *c, MlirOperation op, const Function *func
     if (!is_table_operand(function, i) && stored_count(&known[i]) > largest)
       largest = stored_count(&known[i]);
   }
-  if ((largest > 1 && count > largest) || (!function->evaluate && !is_lookup))
+  if ((largest > 1 && count > largest) || !can_evaluate(function))
     return NO_VALUE;
 
   Constant inputs[MAX_ARITY] = {0};
@@ -111,10 +127,9 @@ static MlirValue evaluate(Compilation *c, MlirOperation op, const Function *func
   char *data = allocate(c, (size_t)(distinct * elements[element].bytes));
   for (int64_t at = 0; at < distinct; at++) {
     Scalar x[MAX_ARITY] = {0};
-    for (int i = 0; i < (is_lookup ? 1 : arity(function)); i++)
-      x[i] = constant_at(&inputs[i], at);
-    store_scalar(element, data, at,
-                 is_lookup ? constant_at(&inputs[1], x[0].i) : function->evaluate(x));
+    for (int i = 0; i < arity(function); i++)
+      x[i] = constant_at(&inputs[i], is_table_operand(function, i) ? 0 : at);
+    store_scalar(element, data, at, evaluate_call(function, x, &inputs[1]));
   }
   return largest > 1 ? build_constant(c, element, count, data)
                      : build_splat(c, element, count, load_scalar(element, data, 0));
@@ -150,12 +165,24 @@ static MlirValue simplify(Compilation *c, MlirOperation op, const Function *func
   return NO_VALUE;
 }
 
+/* A sum widens as it loads, so its input can stay narrow. */
+static void narrow_sum(Compilation *c, MlirOperation op) {
+  const MlirOperation widening = producer(operand(op, 0));
+  if (!is_op(widening, "mlgo.keep_i32") || !same_text(get_string(op, "combiner"), "sum") ||
+      element_of(operand(widening, 0)) == I1)
+    return;
+  mlirOperationSetOperand(op, 0, operand(widening, 0));
+  set_type(c, op, "type", element_of(operand(op, 0)));
+}
+
 static MlirValue fold(Compilation *c, MlirOperation op) {
   const Function *function = function_of(op);
   if (function) {
     const MlirValue value = evaluate(c, op, function);
     return value.ptr ? value : simplify(c, op, function);
   }
+  if (is_op(op, "mlgo.reduce"))
+    narrow_sum(c, op);
   if (is_op(op, "mlgo.view"))
     return fold_view(c, op);
   return is_op(op, "mlgo.concat") ? fold_concat(c, op) : NO_VALUE;

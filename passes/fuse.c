@@ -78,13 +78,15 @@ static Loop *new_loop(Fuser *f, MlirOperation anchor, int64_t count) {
   return loop;
 }
 
-static void read_in_loop(Fuser *f, Loop *loop, MlirValue value) {
+/* A transposition has a fast loop of its own, which can also be the one that only stores it. */
+static void read_in_loop(Fuser *f, Loop *loop, MlirValue value, bool only_stores) {
   Demand *demand = demand_of(f, value);
   Access access;
   Scalar splat;
   const MlirValue source = view_source(value, &access);
   if (source.ptr != value.ptr) {
-    demand_of(f, admit(loop, &access) ? source : value)->needs_memory = true;
+    const bool fuses = (only_stores || transposed_dimension(&access) < 0) && admit(loop, &access);
+    demand_of(f, fuses ? source : value)->needs_memory = true;
   } else if (!get_splat(value, &splat)) {
     demand->needs_memory |= demand->loop && demand->loop != loop;
     demand->loop = loop;
@@ -102,7 +104,7 @@ static void request_store(Fuser *f, Loop *loop, MlirValue value, Place place, bo
   Store *store = add_store(f, loop, value, place);
   store->can_be_early = can_be_early && same_block(producer(value), loop->anchor);
   demand_of(f, value)->store = store;
-  read_in_loop(f, loop, value);
+  read_in_loop(f, loop, value, true);
 }
 
 static Place give_buffer(Fuser *f, MlirValue value) {
@@ -137,7 +139,7 @@ static void place_elementwise(Fuser *f, MlirOperation op, const Function *functi
     if (is_table_operand(function, i))
       demand_of(f, operand(op, i))->needs_memory = true;
     else
-      read_in_loop(f, loop, operand(op, i));
+      read_in_loop(f, loop, operand(op, i), is_op(op, "mlgo.canonical_f32"));
 }
 
 static void place_view(Fuser *f, MlirOperation op) {
@@ -307,7 +309,8 @@ static MlirValue build_scalar(Fuser *f, const Loop *loop, Map *built, MlirValue 
     scalar = build_scalar_call(f, loop, built, op);
   else if (is_own && is_op(op, "mlgo.read"))
     scalar = build_load(f, loop, operand(op, 0), &whole);
-  else if (access_in_nest(&loop->nest, &access, &fitted))
+  else if ((is_own || !demand_of(f, value)->buffer.ptr) &&
+           access_in_nest(&loop->nest, &access, &fitted))
     scalar = build_load(f, loop, source, &access);
   else
     scalar = build_load(f, loop, value, &whole);

@@ -29,12 +29,28 @@ static int64_t inner_size(MlirOperation loop) {
   return nest.rank > operand_count(loop) ? nest.shape[nest.rank - 1] : 1;
 }
 
-static bool is_copy(MlirOperation loop) {
-  const MlirOperation load = mlirBlockGetFirstOperation(region_block(loop, 0));
-  const MlirOperation store = mlirOperationGetNextInBlock(load);
-  return is_op(load, "mlgo.load") && is_op(store, "mlgo.store") &&
-         !mlirOperationGetNextInBlock(store).ptr && inner_stride(load) == 1 &&
-         inner_stride(store) == 1 && element_of(result(load)) != I1 &&
+/* A loop that moves elements and does nothing else, except perhaps to make NaNs canonical. */
+typedef struct {
+  MlirOperation load, store;
+  bool canonical;
+  int transposed; /* the dimension that trades places with the innermost, or -1 for a plain copy */
+} Move;
+
+static bool match_move(MlirOperation loop, Move *move) {
+  move->load = mlirBlockGetFirstOperation(region_block(loop, 0));
+  move->store = mlirOperationGetNextInBlock(move->load);
+  move->canonical = is_op(move->store, "mlgo.canonical_f32");
+  if (move->canonical)
+    move->store = mlirOperationGetNextInBlock(move->store);
+  if (!is_op(move->load, "mlgo.load") || !is_op(move->store, "mlgo.store") ||
+      mlirOperationGetNextInBlock(move->store).ptr || inner_stride(move->store) != 1)
+    return false;
+  const Access access = get_access(move->load);
+  const Element element = element_of(result(move->load));
+  move->transposed = transposed_dimension(&access);
+  if (move->transposed >= 0)
+    return move->transposed >= operand_count(loop) && element != I64;
+  return inner_stride(move->load) == 1 && !move->canonical && element != I1 &&
          inner_size(loop) >= SHORTEST_COPY;
 }
 
@@ -54,7 +70,8 @@ bool loop_is_tuned(MlirOperation loop) {
   FOR_EACH_OP (op, region_block(loop, 0))
     if (function_of(op) && function_of(op)->form == SCALAR_TUNED)
       return true;
-  return is_copy(loop) || vectorizes(loop);
+  Move move;
+  return match_move(loop, &move) || vectorizes(loop);
 }
 
 static MlirType lane_type(const Nest *n, Isa isa, Element element) {
@@ -161,21 +178,29 @@ static void emit_vectors(Nest *n, int d) {
   }
 }
 
-static void emit_copy(Nest *n, int d) {
+static void emit_move(Nest *n, const Move *move) {
   Emitter *e = n->e;
-  const MlirOperation load = mlirBlockGetFirstOperation(n->body);
-  const char *type = format(e->c, "type_%s", elements[element_of(result(load))].name);
-  const MlirValue from = element_index(n, load);
-  const MlirValue to = element_index(n, mlirOperationGetNextInBlock(load));
-  call_kernel(e, e->isa, "copy_elements", NO_TYPE,
-              VALUES(literal(e, c_type(e, "int"), use(e, PLAIN, type)), n->pointers[1], to,
-                     n->pointers[0], from, index_literal(e, n->nest.shape[d])));
+  const char *name = format(e->c, "type_%s", elements[element_of(result(move->load))].name);
+  const MlirValue type = literal(e, c_type(e, "int"), use(e, PLAIN, name));
+  const MlirValue from = element_index(n, move->load), to = element_index(n, move->store);
+  const MlirValue columns = index_literal(e, n->nest.shape[n->nest.rank - 1]);
+  if (move->transposed < 0) {
+    call_kernel(e, e->isa, "copy_elements", NO_TYPE,
+                VALUES(type, n->pointers[1], to, n->pointers[0], from, columns));
+    return;
+  }
+  call_kernel(e, e->isa, "transpose", NO_TYPE,
+              VALUES(type, index_literal(e, move->canonical), n->pointers[1], to,
+                     index_literal(e, get_element(move->store, "strides", move->transposed)),
+                     n->pointers[0], from, index_literal(e, inner_stride(move->load)),
+                     index_literal(e, n->nest.shape[move->transposed]), columns));
 }
 
 void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers) {
   const Cursor after = cursor(e->c);
   const int listed = operand_count(loop);
-  const bool copies = is_copy(loop), in_lanes = copies || vectorizes(loop);
+  Move move;
+  const bool moves = match_move(loop, &move), in_lanes = moves || vectorizes(loop);
   Nest n = {.e = e,
             .body = region_block(loop, 0),
             .pointers = pointers + listed,
@@ -187,9 +212,10 @@ void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers) {
     n.counters[0] = call_kernel(e, PLAIN, "listed_row", index_type(e), VALUES(pointers[0], i));
   }
   for (int d = listed; d < n.nest.rank - in_lanes; d++)
-    n.counters[d] = begin_for(e, index_literal(e, n.nest.shape[d]), 1);
-  if (copies)
-    emit_copy(&n, n.nest.rank - 1);
+    if (!moves || d != move.transposed)
+      n.counters[d] = begin_for(e, index_literal(e, n.nest.shape[d]), 1);
+  if (moves)
+    emit_move(&n, &move);
   else if (in_lanes)
     emit_vectors(&n, n.nest.rank - 1);
   else

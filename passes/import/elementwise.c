@@ -231,10 +231,6 @@ void lower_rescale(Import *im) {
   define_stored(im, saturate(c, value, to), x.shape);
 }
 
-static MlirValue with_constant(Compilation *c, const char *stem, MlirValue x, int64_t constant) {
-  return compute(c, stem, VALUES(x, int_like(c, x, I32, constant)));
-}
-
 /* An i16 table has an entry for every 128th input, and interpolates to seven more bits. */
 void lower_table(Import *im) {
   Compilation *c = im->c;
@@ -246,7 +242,7 @@ void lower_table(Import *im) {
               (storage == I8 || storage == I16),
           "a table of 256 entries for i8, or of 513 for i16");
   if (storage == I8) {
-    define_numeric(im, build_lookup(c, with_constant(c, "add", x.flat, 128), table.flat), x.shape);
+    define_numeric(im, build_call(c, "table_i8", I8, VALUES(x.flat, table.flat)), x.shape);
     return;
   }
   const MlirValue index = with_constant(c, "add", with_constant(c, "shift_right", x.flat, 7), 256);

@@ -77,6 +77,7 @@ MlirValue stored(Compilation *c, MlirValue numbers, Element element);
 /* Calls `stem`_f32, _i32 or _i64, as the widest operand asks. The second names the result. */
 MlirValue compute(Compilation *c, const char *stem, Values operands);
 MlirValue compute_as(Compilation *c, const char *stem, Element element, Values operands);
+MlirValue with_constant(Compilation *c, const char *stem, MlirValue x, int64_t constant);
 /* Limits integers to the range of `element`, and stores them as that. */
 MlirValue saturate(Compilation *c, MlirValue integers, Element element);
 bool constant_integer(Tensor tensor, int64_t *value);

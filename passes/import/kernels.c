@@ -1,6 +1,11 @@
 /* Operators that are one kernel each: reductions, indexing, resizing and Fourier transforms. */
 #include "import/import.h"
 
+static void set_fields(MlirOperation op, const char *const *names, const int64_t *values) {
+  while (*names)
+    set_int(op, *names++, *values++);
+}
+
 static MlirValue build_reduction(Import *im, const char *kernel, MlirValue numbers, Element to,
                                  const Shape *shape, int axis) {
   Compilation *c = im->c;
@@ -90,11 +95,30 @@ void lower_scatter(Import *im) {
   lower_indexing(im, "scatter", VALUES(updates.flat), values.shape);
 }
 
+static MlirValue build_resize(Import *im, MlirValue image, const Shape *to, bool bilinear) {
+  Compilation *c = im->c;
+  const Shape from = input(im, 0).shape, scale = input(im, 1).shape, offset = input(im, 2).shape;
+  const Element element = element_of(image);
+  const MlirType type =
+      flat_type(c, bilinear && element != F32 ? I32 : element, shape_count(c, to));
+  const MlirOperation op =
+      build_kernel(c, "resize", "resizing", type, VALUES(image), NAMES("input"));
+  set_fields(op, NAMES("batch", "in_h", "in_w", "channels", NULL), from.sizes);
+  set_fields(op, NAMES("out_h", "out_w", NULL), to->sizes + 1);
+  set_fields(op, NAMES("unit_h", "step_h", "unit_w", "step_w", NULL), scale.sizes);
+  set_fields(op, NAMES("offset_h", "offset_w", NULL), offset.sizes);
+  set_int(op, "bilinear", bilinear);
+  set_type(c, op, "type", element);
+  set_float(op, "inverse_area", (float)(1 / (double)(scale.sizes[0] * scale.sizes[2])));
+  return result(op);
+}
+
 void lower_resize(Import *im) {
   Compilation *c = im->c;
   const Tensor x = input_of_rank(im, 0, 4);
   const Shape scale = input_of_rank(im, 1, 4).shape, offset = input_of_rank(im, 2, 2).shape;
   const Shape border = input_of_rank(im, 3, 2).shape;
+  const bool bilinear = has_mode(im, "mode", "BILINEAR");
   Shape shape = x.shape;
   for (ptrdiff_t d = 0; d < 2; d++) {
     const int64_t unit = scale.sizes[2 * d], step = scale.sizes[2 * d + 1];
@@ -103,28 +127,19 @@ void lower_resize(Import *im) {
     shape.sizes[d + 1] =
         ((x.shape.sizes[d + 1] - 1) * unit - offset.sizes[d] + border.sizes[d]) / step + 1;
   }
-  const bool bilinear = has_mode(im, "mode", "BILINEAR");
   const MlirValue numbers = numeric(c, x);
-  const Element from = element_of(numbers);
-  require(im, !bilinear || from != I64, "integers of at most 32 bits");
-  const Element to = !bilinear || from == F32                      ? from
-                     : elements[result_element(im)].storage == I64 ? I64
-                                                                   : I32;
-  const MlirOperation op =
-      build_kernel(c, "resize", "resizing", flat_type(c, to, shape_count(c, &shape)),
-                   VALUES(numbers), NAMES("input"));
-  const char *const names[] = {"batch",    "in_h",     "in_w",    "channels", "out_h",
-                               "out_w",    "unit_h",   "step_h",  "unit_w",   "step_w",
-                               "offset_h", "offset_w", "bilinear"};
-  const int64_t values[] = {x.shape.sizes[0], x.shape.sizes[1], x.shape.sizes[2], x.shape.sizes[3],
-                            shape.sizes[1],   shape.sizes[2],   scale.sizes[0],   scale.sizes[1],
-                            scale.sizes[2],   scale.sizes[3],   offset.sizes[0],  offset.sizes[1],
-                            bilinear};
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    set_int(op, names[i], values[i]);
-  set_type(c, op, "type", from);
-  set_type(c, op, "out_type", to);
-  define_numeric(im, result(op), shape);
+  require(im, !bilinear || element_of(numbers) != I64, "integers of at most 32 bits");
+  if (!bilinear || elements[result_element(im)].storage != I64) {
+    define_numeric(im, build_resize(im, numbers, &shape, bilinear), shape);
+    return;
+  }
+  /* Interpolation is linear, so 48 bits come from 32 for the high byte and 32 for the low. */
+  const MlirValue high =
+      build_resize(im, with_constant(c, "shift_right", numbers, 8), &shape, true);
+  const MlirValue low = build_resize(im, with_constant(c, "and", numbers, 255), &shape, true);
+  define_numeric(
+      im, compute(c, "add", VALUES(with_constant(c, "shift_left", stored(c, high, I64), 8), low)),
+      shape);
 }
 
 /* The real transform is the complex one, with zeros going in and half of the columns coming out. */
@@ -141,9 +156,7 @@ void lower_fft(Import *im) {
       build_concat(c, 1, VALUES(numeric(c, x), is_real ? float_like(c, x.flat, 0) : numeric(c, y)));
   const MlirOperation op =
       build_kernel(c, "fft", "transform", mlirValueGetType(both), VALUES(both), NAMES("input"));
-  set_int(op, "batch", x.shape.sizes[0]);
-  set_int(op, "height", height);
-  set_int(op, "width", width);
+  set_fields(op, NAMES("batch", "height", "width", NULL), x.shape.sizes);
   set_int(op, "inverse", is_real ? 0 : get_int(im->op, "inverse"));
 
   Tensor part = {.shape = SHAPE(x.shape.sizes[0], height, is_real ? width / 2 + 1 : width)};

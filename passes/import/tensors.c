@@ -110,6 +110,10 @@ MlirValue compute(Compilation *c, const char *stem, Values operands) {
   return compute_as(c, stem, computed_element(operands), operands);
 }
 
+MlirValue with_constant(Compilation *c, const char *stem, MlirValue x, int64_t constant) {
+  return compute(c, stem, VALUES(x, int_like(c, x, I32, constant)));
+}
+
 MlirValue numeric(Compilation *c, Tensor tensor) {
   const ElementInfo *info = &elements[tensor.element];
   if (info->is_unsigned)

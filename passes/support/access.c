@@ -54,6 +54,15 @@ bool is_uniform(const Access *access) {
   return access->rank == 0 || (access->rank == 1 && access->strides[0] == 0);
 }
 
+int transposed_dimension(const Access *access) {
+  const int last = access->rank - 1;
+  for (int d = 0; d < last && llabs(access->strides[last]) > 1; d++)
+    if (access->strides[d] == 1 && smaller(access->shape[d], access->shape[last]) >= 3 &&
+        access->shape[d] * access->shape[last] >= 32)
+      return d;
+  return -1;
+}
+
 bool stays_within(const Access *access, int64_t count) {
   int64_t low = access->offset, high = access->offset;
   for (int d = 0; d < access->rank; d++)

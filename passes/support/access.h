@@ -24,6 +24,9 @@ int64_t access_at(const Access *access, int64_t index);
 bool is_contiguous(const Access *access);
 /* Whether every element lies at the same place. */
 bool is_uniform(const Access *access);
+/* The outer dimension along which places are adjacent, if the access is a transposition of rows
+   and columns that are worth moving as vectors; else -1. */
+int transposed_dimension(const Access *access);
 /* Whether every place lies in [0, count). */
 bool stays_within(const Access *access, int64_t count);
 

@@ -48,7 +48,7 @@
   X1(f32_from_i64, SCALAR, f, l)                X1(i64_from_f32, SCALAR, l, f)                     \
   X1(f32_from_f16, IN_LANES, f, i)              X1(f16_from_f32, IN_LANES, i, f)                   \
   X1(f32_from_bf16, IN_LANES, f, i)             X1(bf16_from_f32, IN_LANES, i, f)                  \
-  X1(odd_f32_from_i64, SCALAR, f, l)
+  X1(odd_f32_from_i64, SCALAR, f, l)            X1(truncate, IN_LANES, i, f)
 // clang-format on
 
 #define FROM_f(scalar) (scalar).f
@@ -74,12 +74,17 @@ FUNCTIONS(EVALUATOR1, EVALUATOR2, EVALUATOR3)
 #define ROW2(name, form, to, a, b) {#name, #to #a #b, form, evaluate_##name},
 #define ROW3(name, form, to, a, b, c) {#name, #to #a #b #c, form, evaluate_##name},
 
-static const Function functions[] = {
-    {"lookup_i1", "iit", IN_LANES, NULL},       {"lookup_i8", "iit", IN_LANES, NULL},
-    {"lookup_i16", "iit", IN_LANES, NULL},      {"lookup_i32", "iit", IN_LANES, NULL},
-    {"lookup_f32", "fit", IN_LANES, NULL},      {"lookup_i64", "lit", SCALAR, NULL},
-    {"search_f32", "ifti", SCALAR_TUNED, NULL}, {"search_i32", "iiti", SCALAR_TUNED, NULL},
-    {"search_i64", "ilti", SCALAR, NULL},       FUNCTIONS(ROW1, ROW2, ROW3)};
+static const Function functions[] = {{"lookup_i1", "iit", IN_LANES, NULL},
+                                     {"lookup_i8", "iit", IN_LANES, NULL},
+                                     {"lookup_i16", "iit", IN_LANES, NULL},
+                                     {"lookup_i32", "iit", IN_LANES, NULL},
+                                     {"lookup_f32", "fit", IN_LANES, NULL},
+                                     {"lookup_i64", "lit", SCALAR, NULL},
+                                     {"search_f32", "ifti", SCALAR_TUNED, NULL},
+                                     {"search_i32", "iiti", SCALAR_TUNED, NULL},
+                                     {"table_i8", "iit", IN_LANES, NULL},
+                                     {"search_i64", "ilti", SCALAR, NULL},
+                                     FUNCTIONS(ROW1, ROW2, ROW3)};
 
 const Function *function_named(const char *name) {
   for (size_t i = 0; i < COUNT_OF(functions); i++)

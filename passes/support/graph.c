@@ -74,6 +74,16 @@ MlirValue build_call(Compilation *c, const char *function, Element element, Valu
                       flat_type(c, element, count_of(operands.items[0]))));
 }
 
+bool can_evaluate(const Function *function) {
+  return !starts_with(function->name, "search_");
+}
+
+Scalar evaluate_call(const Function *function, const Scalar *operands, const Constant *table) {
+  if (function->evaluate)
+    return function->evaluate(operands);
+  return constant_at(table, operands[0].i + (same_text(function->name, "table_i8") ? 128 : 0));
+}
+
 MlirValue build_lookup(Compilation *c, MlirValue index, MlirValue table) {
   const Element element = element_of(table);
   return build_call(c, format(c, "lookup_%s", elements[element].name), element,

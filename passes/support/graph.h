@@ -30,6 +30,9 @@ MlirValue float_like(Compilation *c, MlirValue like, float value);
 
 /* Calls an elementwise function. Operands other than tables have equal counts. */
 MlirValue build_call(Compilation *c, const char *function, Element element, Values operands);
+/* Any function but a search can be evaluated; `table` is for one that reads it. */
+bool can_evaluate(const Function *function);
+Scalar evaluate_call(const Function *function, const Scalar *operands, const Constant *table);
 MlirValue build_lookup(Compilation *c, MlirValue index, MlirValue table);
 /* If `op` calls `function` on `value` and one other operand, in either order, finds the other. */
 bool match_binary(MlirOperation op, const char *function, MlirValue value, MlirValue *other);

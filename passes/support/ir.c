@@ -156,6 +156,11 @@ void set_int(MlirOperation op, const char *name, int64_t value) {
                 mlirIntegerAttrGet(mlirIntegerTypeGet(mlirOperationGetContext(op), 64), value));
 }
 
+void set_float(MlirOperation op, const char *name, float value) {
+  const MlirContext context = mlirOperationGetContext(op);
+  set_attribute(op, name, mlirFloatAttrDoubleGet(context, mlirF32TypeGet(context), value));
+}
+
 void set_ints(MlirOperation op, const char *name, int count, const int64_t *values) {
   set_attribute(op, name, mlirDenseI64ArrayGet(mlirOperationGetContext(op), count, values));
 }

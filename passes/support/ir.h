@@ -57,6 +57,7 @@ const char *get_string(MlirOperation op, const char *name);
 const char *string_value(MlirAttribute attribute);
 void set_attribute(MlirOperation op, const char *name, MlirAttribute value);
 void set_int(MlirOperation op, const char *name, int64_t value);
+void set_float(MlirOperation op, const char *name, float value);
 void set_ints(MlirOperation op, const char *name, int count, const int64_t *values);
 void set_string(MlirOperation op, const char *name, const char *value);
 void set_strings(Compilation *c, MlirOperation op, const char *name, size_t count,

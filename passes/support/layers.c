@@ -52,10 +52,6 @@ static void set_unless_zero(MlirOperation op, const char *name, int64_t value) {
     set_int(op, name, value);
 }
 
-static void set_float(Compilation *c, MlirOperation op, const char *name, float value) {
-  set_attribute(op, name, mlirFloatAttrDoubleGet(c->context, mlirF32TypeGet(c->context), value));
-}
-
 MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands,
                           const char *const *operand_names) {
   const int64_t count = layer->batch * layer->out_h * layer->out_w * layer->out_c;
@@ -74,9 +70,9 @@ MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer
     set_enum(op, "rescale",
              NAMES("", "rescale_once", "rescale_twice", "rescale_narrow")[layer->rescale]);
   if (layer->type == F32 && layer->has_low)
-    set_float(c, op, "low", layer->low);
+    set_float(op, "low", layer->low);
   if (layer->type == F32 && layer->has_high)
-    set_float(c, op, "high", layer->high);
+    set_float(op, "high", layer->high);
   return op;
 }
 
@@ -129,4 +125,24 @@ int fastest_ways(const Layer *layer, int per_word) {
       if (cost_of_ways(layer, per_word, ways) < 0.97 * cost_of_ways(layer, per_word, best))
         best = ways;
   return best;
+}
+
+bool can_pack(const Layer *layer, MlirValue weights, Constant *constant) {
+  return get_constant(weights, constant) && !layer->weight_batch_stride &&
+         constant->count <= MAX_TENSOR_ELEMENTS / 4;
+}
+
+const char *int8_obstacle(const Layer *layer, MlirValue weights) {
+  Constant constant;
+  if (layer->type != I8 || layer->out_type != I32 || layer->in_zero != (int8_t)layer->in_zero)
+    return "its input is neither float nor int8";
+  if (!can_pack(layer, weights, &constant))
+    return "its weights are not constant";
+  for (int64_t i = 0; constant.element != I8 && i < constant.count; i++)
+    if (constant_at(&constant, i).i != (int8_t)constant_at(&constant, i).i)
+      return "its weights, less their zero point, do not fit in int8";
+  if (layer->depthwise &&
+      mlgo_divide_up(layer->kernel_h, 4) * layer->kernel_w > mlgo_most_depthwise_quads)
+    return "its windows are too large";
+  return NULL;
 }

@@ -26,6 +26,10 @@ int64_t tap_count(const Layer *layer);
    vectors where output channels are few, and shortens the chain of additions of a lone pixel. */
 int fastest_ways(const Layer *layer, int per_word);
 
+bool can_pack(const Layer *layer, MlirValue weights, Constant *constant);
+/* Why the int8 kernels cannot take an integer layer, or NULL. */
+const char *int8_obstacle(const Layer *layer, MlirValue weights);
+
 /* Only then does multiplying by a padding of zeros equal leaving it out. */
 bool is_finite_constant(MlirValue weights);
 

@@ -5,23 +5,15 @@
 #include "passes.h"
 
 enum {
-  MOST_PACKED_WEIGHTS = 1 << 26,
+
   FEWEST_SPARSE_WEIGHTS = 12288,
   BAND_BYTES = 16384,
   SMALLEST_BAND = 48,
   WIDEST_STAGE = 1 << 24
 };
 
-static bool fits_in_bytes(const Constant *weights) {
-  for (int64_t i = 0; weights->element != I8 && i < weights->count; i++)
-    if (constant_at(weights, i).i < INT8_MIN || constant_at(weights, i).i > INT8_MAX)
-      return false;
-  return true;
-}
-
 /* Why no tuned kernel takes the layer, or NULL. */
 static const char *obstacle(const Layer *layer, MlirValue weights, bool packed) {
-  Constant constant;
   if (!count_of(weights) || !layer->in_h || !layer->in_w)
     return "it is empty";
   if (layer->upsample_h > 1 || layer->upsample_w > 1)
@@ -35,16 +27,7 @@ static const char *obstacle(const Layer *layer, MlirValue weights, bool packed) 
                ? "it is padded, and its weights are not finite constants"
                : NULL;
   }
-  if (layer->type != I8 || layer->out_type != I32 || layer->in_zero != (int8_t)layer->in_zero)
-    return "its input is neither float nor int8";
-  if (!packed || !get_constant(weights, &constant))
-    return "its weights are not constant";
-  if (!fits_in_bytes(&constant))
-    return "its weights, less their zero point, do not fit in int8";
-  if (layer->depthwise &&
-      mlgo_divide_up(layer->kernel_h, 4) * layer->kernel_w > mlgo_most_depthwise_quads)
-    return "its windows are too large";
-  return NULL;
+  return int8_obstacle(layer, weights);
 }
 
 /* A band's input should stay in the first-level cache while every output channel reads it. One
@@ -97,8 +80,7 @@ static void tune(Compilation *c, MlirOperation conv) {
   Fusion fusion = {.layer = get_layer(conv), .last = conv};
   Layer *layer = &fusion.layer;
   Constant weights;
-  layer->packed = get_constant(operand(conv, 1), &weights) && !layer->weight_batch_stride &&
-                  weights.count <= MOST_PACKED_WEIGHTS;
+  layer->packed = can_pack(layer, operand(conv, 1), &weights);
   const char *reason = obstacle(layer, operand(conv, 1), layer->packed);
   if (reason) {
     set_string(conv, "mlgo.untuned", reason);

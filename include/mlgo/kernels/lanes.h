@@ -5,4 +5,6 @@
 #include "lanes/depthwise.h"
 #include "lanes/math.h"
 #include "lanes/pool.h"
+#include "lanes/resize.h"
 #include "lanes/search.h"
+#include "lanes/transpose.h"

@@ -21,6 +21,16 @@ typedef struct {
   mlgo_index outer, length, inner;
 } mlgo_reduction;
 
+/* Output position o samples the input at (o * step + offset) / unit. */
+typedef struct {
+  const void *input;
+  void *output;
+  int type, bilinear;
+  mlgo_index batch, in_h, in_w, channels, out_h, out_w;
+  mlgo_index unit_h, step_h, offset_h, unit_w, step_w, offset_w;
+  float inverse_area; /* 1 / (unit_h * unit_w) */
+} mlgo_resizing;
+
 enum { mlgo_keep_sums, mlgo_rescale_once, mlgo_rescale_twice, mlgo_rescale_narrow };
 
 /* A window that slides over [batch][in_h][in_w][in_c]: a convolution, a dense layer or a pool. */

@@ -9,4 +9,3 @@
 #include "portable/general.h"
 #include "portable/indexing.h"
 #include "portable/instance.h"
-#include "portable/resize.h"

@@ -66,7 +66,7 @@ mlgo_inline mlgo_vi mlgo_repeat128(const char *p, mlgo_index bytes) {
     return v;
   }
   __asm__("vmovaps %1, %x0\n\t" mlgo_repeat_register
-          : "=" mlgo_register(v)
+          : "=x"(v)
           : mlgo_register(mlgo_read128(p, bytes)));
   return v;
 }

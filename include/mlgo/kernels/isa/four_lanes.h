@@ -16,6 +16,8 @@ enum { mlgo_lanes = 4 };
 
 #include "gnu.h"
 
+#include "byte_table.h"
+
 mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
   return (mlgo_vi)mlgo_read128(p, bytes);
 }

@@ -75,6 +75,8 @@ mlgo_inline mlgo_vi mlgo_with_lane(mlgo_vi v, int lane, int32_t x) {
   return x;
 }
 
+#include "byte_table.h"
+
 mlgo_inline mlgo_vf mlgo_f32_from_i32(mlgo_vi x) {
   return mlgo_rounded((float)x);
 }

@@ -18,6 +18,7 @@ enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
   (a), (a) + 2, (a) + 4, (a) + 6, (a) + 8, (a) + 10, (a) + 12, (a) + 14, (a) + 16, (a) + 18,       \
       (a) + 20, (a) + 22, (a) + 24, (a) + 26, (a) + 28, (a) + 30
 
+/* An operand with a size modifier must be "x" instead: clang misprints registers 16 to 31. */
 #define mlgo_register "v"
 
 #define mlgo_repeat_register "vshuff32x4 $0, %0, %0, %0"
@@ -41,9 +42,9 @@ mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
     __builtin_memcpy(&v, p, 64);
   } else if (bytes == 32) {
     __builtin_memcpy(&half, p, 32);
-    __asm__("vmovdqa32 %1, %t0" : "=v"(v) : "v"(half));
+    __asm__("vmovdqa32 %1, %t0" : "=x"(v) : "v"(half));
   } else if (bytes == 4 || bytes == 8 || bytes == 16) {
-    __asm__("vmovdqa32 %1, %x0" : "=v"(v) : "v"(mlgo_read128(p, bytes)));
+    __asm__("vmovdqa32 %1, %x0" : "=x"(v) : "v"(mlgo_read128(p, bytes)));
   } else {
 #ifdef __clang__
     v = (mlgo_vi)__builtin_ia32_loaddquqi512_mask((const mlgo_vb *)(const void *)p, zero,
@@ -77,7 +78,7 @@ mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
 
 mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
   mlgo_vi v = mlgo_read((const char *)p + 2 * i, 2 * n);
-  __asm__("vpmovsxwd %t0, %0" : "+v"(v));
+  __asm__("vpmovsxwd %t0, %0" : "+x"(v));
   return v;
 }
 
@@ -88,7 +89,7 @@ mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
 }
 
 mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
-  __asm__("vpmovsdw %0, %t0" : "+v"(v));
+  __asm__("vpmovsdw %0, %t0" : "+x"(v));
   mlgo_write((char *)p + 2 * i, 2 * n, v);
 }
 
@@ -100,4 +101,17 @@ mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
 mlgo_inline int mlgo_count_above(mlgo_vi a, mlgo_vi b) {
   const unsigned lanes = __builtin_ia32_cmpd512_mask(a, b, 6 /* > */, 0xffff);
   return __builtin_popcountll(lanes);
+}
+
+/* The table is four registers: find each byte's word, and then the byte in it. */
+mlgo_inline mlgo_vi mlgo_table_i8(mlgo_vi x, const void *table) {
+  mlgo_vi negative = x >> 2, positive = negative;
+  __asm__("vpermi2d %2, %1, %0"
+          : "+v"(negative)
+          : "v"(mlgo_load_i32(table, 0, 16)), "v"(mlgo_load_i32(table, 16, 16)));
+  __asm__("vpermi2d %2, %1, %0"
+          : "+v"(positive)
+          : "v"(mlgo_load_i32(table, 32, 16)), "v"(mlgo_load_i32(table, 48, 16)));
+  const mlgo_vu word = (mlgo_vu)(((x >> 31) & negative) | (~(x >> 31) & positive));
+  return (mlgo_vi)(word << (mlgo_vu)((~x & 3) << 3)) >> 24;
 }

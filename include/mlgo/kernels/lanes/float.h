@@ -70,7 +70,7 @@ mlgo_inline mlgo_vi mlgo_at_least_f32(mlgo_vf a, mlgo_vf b) {
 }
 
 mlgo_inline mlgo_vi mlgo_is_nan(mlgo_vf a) {
-  return mlgo_mask((mlgo_bits(a) & INT32_MAX) > 0x7f800000);
+  return ~mlgo_equal_f32(a, a);
 }
 
 mlgo_inline mlgo_vf mlgo_select_f32(mlgo_vi mask, mlgo_vf a, mlgo_vf b) {

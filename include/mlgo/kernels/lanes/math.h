@@ -8,51 +8,57 @@ mlgo_inline mlgo_vf mlgo_horner(mlgo_vf sum, mlgo_vf x, float coefficient) {
   return mlgo_plus(mlgo_mul_f32(sum, x), coefficient);
 }
 
-/* Splits e^(x + tail) into 2^exponent * (1 + result). */
-mlgo_inline mlgo_vf mlgo_split_exp(mlgo_vf x, mlgo_vf tail, mlgo_vi *exponent) {
+/* Splits e^(x + tail) into 2^exponent * result. */
+mlgo_inline mlgo_vf mlgo_split_exp(mlgo_vf x, int has_tail, mlgo_vf tail, mlgo_vi *exponent) {
   /* Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits. */
   const mlgo_vf shifted = mlgo_plus(mlgo_times(x, 1.44269502f), 12582912.0f);
   const mlgo_vf n = mlgo_plus(shifted, -12582912.0f);
-  *exponent = mlgo_wrap_i16(mlgo_bits(shifted));
+  *exponent = mlgo_sub_i32(mlgo_bits(shifted), mlgo_splat_i32(0x4b400000));
   /* ln 2 in two parts, the first short enough for an exact product. |r| <= ln(2) / 2. */
+  const mlgo_vf low = mlgo_times(n, 1.42860677e-6f);
   const mlgo_vf r = mlgo_sub_f32(mlgo_sub_f32(x, mlgo_times(n, 0.693145752f)),
-                                 mlgo_sub_f32(mlgo_times(n, 1.42860677e-6f), tail));
-  mlgo_vf p = mlgo_horner(mlgo_splat_f32(0.00139467721f), r, 0.00836677011f);
-  p = mlgo_horner(mlgo_horner(mlgo_horner(p, r, 0.0416662768f), r, 0.16666542f), r, 0.5f);
-  return mlgo_add_f32(r, mlgo_mul_f32(mlgo_mul_f32(r, r), p));
+                                 has_tail ? mlgo_sub_f32(low, tail) : low);
+  /* By pairs of terms, which do not wait for each other. */
+  const mlgo_vf square = mlgo_mul_f32(r, r);
+  const mlgo_vf high = mlgo_add_f32(mlgo_plus(mlgo_times(r, 0.00836677011f), 0.0416662768f),
+                                    mlgo_times(square, 0.00139467721f));
+  const mlgo_vf p =
+      mlgo_add_f32(mlgo_plus(mlgo_times(r, 0.16666542f), 0.5f), mlgo_mul_f32(square, high));
+  return mlgo_plus(mlgo_add_f32(r, mlgo_mul_f32(square, p)), 1.0f);
 }
 
 mlgo_inline mlgo_vf mlgo_power_of_two(mlgo_vi exponent) {
-  return mlgo_from_bits((mlgo_vi)((mlgo_vu)(exponent + 127) << 23));
+  return mlgo_from_bits((mlgo_vi)(((mlgo_vu)exponent + 127) << 23));
 }
 
 /* Scaling in two steps reaches the subnormals and infinity. */
-mlgo_inline mlgo_vf mlgo_exp_of_sum(mlgo_vf x, mlgo_vf tail) {
+mlgo_inline mlgo_vf mlgo_exp_of_sum(mlgo_vf x, int has_tail, mlgo_vf tail) {
   mlgo_vi n;
-  const mlgo_vf near_one = mlgo_plus(mlgo_split_exp(mlgo_limit(x, -105.0f, 90.0f), tail, &n), 1.0f);
+  const mlgo_vf near_one = mlgo_split_exp(mlgo_limit(x, -105.0f, 90.0f), has_tail, tail, &n);
   return mlgo_mul_f32(mlgo_mul_f32(near_one, mlgo_power_of_two(n >> 1)),
                       mlgo_power_of_two(n - (n >> 1)));
 }
 
 mlgo_inline mlgo_vf mlgo_exp_f32(mlgo_vf x) {
-  return mlgo_exp_of_sum(x, mlgo_splat_f32(0.0f));
+  return mlgo_exp_of_sum(x, 0, x);
 }
 
-/* e^-|x| cannot overflow, and keeps its precision where the result is tiny. */
+/* At the upper limit the power of two is infinity. TOSA lets the subnormals there be zero. */
 mlgo_inline mlgo_vf mlgo_sigmoid_f32(mlgo_vf x) {
-  const mlgo_vf e = mlgo_exp_f32(mlgo_from_bits(mlgo_bits(x) | INT32_MIN));
-  return mlgo_div_f32(mlgo_select_f32(mlgo_bits(x) >> 31, e, mlgo_splat_f32(1.0f)),
-                      mlgo_plus(e, 1.0f));
+  mlgo_vi n;
+  const mlgo_vf near_one = mlgo_split_exp(mlgo_limit(mlgo_negate_f32(x), -20.0f, 89.0f), 0, x, &n);
+  return mlgo_reciprocal_f32(mlgo_plus(mlgo_mul_f32(near_one, mlgo_power_of_two(n)), 1.0f));
 }
 
-/* tanh x = m / (m + 2), where m = e^2x - 1 is found without cancellation. */
+/* A quotient of polynomials up to 9.02, where it reaches 1. */
 mlgo_inline mlgo_vf mlgo_tanh_f32(mlgo_vf x) {
-  const mlgo_vf size = mlgo_smaller(mlgo_splat_f32(10.0f), mlgo_abs_f32(x));
-  mlgo_vi n;
-  const mlgo_vf rest = mlgo_split_exp(mlgo_add_f32(size, size), mlgo_splat_f32(0.0f), &n);
-  const mlgo_vf scale = mlgo_power_of_two(n);
-  const mlgo_vf m = mlgo_add_f32(mlgo_mul_f32(rest, scale), mlgo_plus(scale, -1.0f));
-  return mlgo_copy_sign(mlgo_div_f32(m, mlgo_plus(m, 2.0f)), x);
+  x = mlgo_limit(x, -9.02f, 9.02f);
+  const mlgo_vf z = mlgo_mul_f32(x, x);
+  mlgo_vf p = mlgo_horner(mlgo_splat_f32(1.33842946e-08f), z, 2.06358254e-05f);
+  p = mlgo_horner(mlgo_horner(mlgo_horner(p, z, 0.00349745783f), z, 0.133826882f), z, 1.0f);
+  mlgo_vf q = mlgo_horner(mlgo_splat_f32(7.79025072e-07f), z, 0.000328851776f);
+  q = mlgo_horner(mlgo_horner(mlgo_horner(q, z, 0.0258843619f), z, 0.467160076f), z, 1.0f);
+  return mlgo_limit(mlgo_div_f32(mlgo_mul_f32(x, p), q), -1.0f, 1.0f);
 }
 
 /* ln x as result + tail. With x = 2^e * (1 + f) and s = f / (2 + f), ln(1 + f) = 2 atanh s. */
@@ -108,7 +114,8 @@ mlgo_inline mlgo_vf mlgo_pow_f32(mlgo_vf x, mlgo_vf y) {
   const mlgo_vi odd = whole & mlgo_mask(mlgo_round(half_y) != half_y);
   const mlgo_vi one = mlgo_mask(y == 0.0f) | mlgo_mask(x == 1.0f) | (mlgo_mask(x == -1.0f) & whole);
   const mlgo_vi undefined = ~whole & mlgo_mask(x < 0.0f) & mlgo_mask(size <= 3.40282347e38f);
-  const mlgo_vf power = mlgo_select_f32(one, mlgo_splat_f32(1.0f), mlgo_exp_of_sum(product, tail));
+  const mlgo_vf power =
+      mlgo_select_f32(one, mlgo_splat_f32(1.0f), mlgo_exp_of_sum(product, 1, tail));
   return mlgo_from_bits(mlgo_bits(power) | (odd & mlgo_bits(x) & INT32_MIN) | undefined);
 }
 

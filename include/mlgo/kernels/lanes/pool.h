@@ -18,29 +18,18 @@ mlgo_inline mlgo_vi mlgo_average(const mlgo_layer *p, const mlgo_patch *patch, m
   return mlgo_add_i32(sum, mlgo_splat_i32(p->out_zero));
 }
 
-/* Up to four vectors of channels at once, which hides the latency of each. */
 mlgo_inline void mlgo_pool_channels(const mlgo_layer *p, const mlgo_patch *patch,
                                     mlgo_index channel, mlgo_index count) {
-  mlgo_vi sums[4];
-  mlgo_unroll
-  for (int v = 0; v < 4; v++)
-    sums[v] = mlgo_identity(p->type, p->combiner);
+  mlgo_columns c;
+  mlgo_start_columns(&c, p->type, p->combiner, count);
   for (mlgo_index y = 0; y < patch->height; y++)
-    for (mlgo_index x = 0; x < patch->width; x++) {
-      const mlgo_index at = patch->first + (y * p->in_w + x) * p->in_c + channel;
-      mlgo_unroll
-      for (int v = 0; v < 4; v++)
-        if (v * mlgo_lanes < count)
-          sums[v] = mlgo_combine(p->type, p->combiner, sums[v],
-                                 mlgo_load(p->type, p->input, at + v * mlgo_lanes,
-                                           mlgo_least(mlgo_lanes, count - v * mlgo_lanes)));
-    }
+    for (mlgo_index x = 0; x < patch->width; x++)
+      mlgo_add_row(&c, p->input, patch->first + (y * p->in_w + x) * p->in_c + channel);
   mlgo_unroll
   for (int v = 0; v < 4; v++)
-    if (v * mlgo_lanes < count)
-      mlgo_store(p->out_type, p->output, patch->out + channel + v * mlgo_lanes,
-                 mlgo_least(mlgo_lanes, count - v * mlgo_lanes),
-                 p->combiner == mlgo_sum ? mlgo_average(p, patch, sums[v]) : sums[v]);
+    if (p->combiner == mlgo_sum)
+      c.sums[v] = mlgo_average(p, patch, c.sums[v]);
+  mlgo_store_columns(&c, p->out_type, p->output, patch->out + channel);
 }
 
 mlgo_inline mlgo_patch mlgo_find_patch(const mlgo_layer *p, mlgo_index image, mlgo_index oy,

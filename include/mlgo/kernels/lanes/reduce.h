@@ -34,15 +34,6 @@ mlgo_inline int mlgo_reduced_type(const mlgo_reduction *p) {
   return p->type != mlgo_type_f32 && p->combiner <= mlgo_product ? (int)mlgo_type_i32 : p->type;
 }
 
-/* Combines `n` columns from `start` to the end of the axis, in order. */
-mlgo_inline mlgo_vi mlgo_reduce_rest(const mlgo_reduction *p, mlgo_vi sum, mlgo_index first,
-                                     mlgo_index start, mlgo_index n) {
-  for (mlgo_index i = start; i < p->length; i++)
-    sum = mlgo_combine(p->type, p->combiner, sum,
-                       mlgo_load(p->type, p->input, first + i * p->inner, n));
-  return sum;
-}
-
 /* A contiguous axis goes through 16 interleaved partial results, however wide a vector is. These
    are combined as a tree of adjacent pairs, and the last length % 16 elements follow in order. */
 mlgo_inline mlgo_vi mlgo_reduce_run(const mlgo_reduction *p, mlgo_index first) {
@@ -72,22 +63,66 @@ mlgo_inline mlgo_vi mlgo_reduce_run(const mlgo_reduction *p, mlgo_index first) {
       }
     }
   }
-  return mlgo_reduce_rest(p, sums[0], first, whole, 1);
+  for (mlgo_index i = whole; i < p->length; i++)
+    sums[0] =
+        mlgo_combine(p->type, p->combiner, sums[0], mlgo_load(p->type, p->input, first + i, 1));
+  return sums[0];
+}
+
+/* Partial results for up to four vectors of adjacent columns, which hides the latency of each. */
+typedef struct {
+  int type, combiner;
+  mlgo_index count;
+  mlgo_vi sums[4];
+} mlgo_columns;
+
+mlgo_inline mlgo_index mlgo_columns_in(const mlgo_columns *c, int vector) {
+  return mlgo_least(mlgo_lanes, c->count - vector * mlgo_lanes);
+}
+
+mlgo_inline void mlgo_start_columns(mlgo_columns *c, int type, int combiner, mlgo_index count) {
+  c->type = type;
+  c->combiner = combiner;
+  c->count = count;
+  mlgo_unroll
+  for (int v = 0; v < 4; v++)
+    c->sums[v] = mlgo_identity(type, combiner);
+}
+
+mlgo_inline void mlgo_add_row(mlgo_columns *c, const void *input, mlgo_index at) {
+  mlgo_unroll
+  for (int v = 0; v < 4; v++)
+    if (mlgo_columns_in(c, v) > 0)
+      c->sums[v] =
+          mlgo_combine(c->type, c->combiner, c->sums[v],
+                       mlgo_load(c->type, input, at + v * mlgo_lanes, mlgo_columns_in(c, v)));
+}
+
+mlgo_inline void mlgo_store_columns(const mlgo_columns *c, int type, void *output, mlgo_index at) {
+  mlgo_unroll
+  for (int v = 0; v < 4; v++)
+    if (mlgo_columns_in(c, v) > 0)
+      mlgo_store(type, output, at + v * mlgo_lanes, mlgo_columns_in(c, v), c->sums[v]);
 }
 
 mlgo_inline void mlgo_reduce_columns(const mlgo_reduction *p, mlgo_index outer, mlgo_index column,
-                                     mlgo_index n) {
+                                     mlgo_index count) {
   const mlgo_index first = outer * p->length * p->inner + column;
-  mlgo_store(mlgo_reduced_type(p), p->output, outer * p->inner + column, n,
-             p->inner == 1 ? mlgo_reduce_run(p, first)
-                           : mlgo_reduce_rest(p, mlgo_identity(p->type, p->combiner), first, 0, n));
+  mlgo_columns c;
+  mlgo_start_columns(&c, p->type, p->combiner, count);
+  if (p->inner == 1)
+    c.sums[0] = mlgo_reduce_run(p, first);
+  else
+    for (mlgo_index i = 0; i < p->length; i++)
+      mlgo_add_row(&c, p->input, first + i * p->inner);
+  mlgo_store_columns(&c, mlgo_reduced_type(p), p->output, outer * p->inner + column);
 }
 
 mlgo_inline void mlgo_reduce(const mlgo_reduction *p) {
-  const mlgo_index whole = p->inner / mlgo_lanes * mlgo_lanes;
+  const mlgo_index block = 4 * mlgo_lanes, whole = p->inner / block * block;
   for (mlgo_index outer = 0; outer < p->outer; outer++) {
-    for (mlgo_index column = 0; column < whole; column += mlgo_lanes)
-      mlgo_reduce_columns(p, outer, column, mlgo_lanes);
+    for (mlgo_index column = 0; column < whole; column += block)
+      mlgo_reduce_columns(p, outer, column, block);
     if (whole < p->inner)
       mlgo_reduce_columns(p, outer, whole, p->inner - whole);
   }
