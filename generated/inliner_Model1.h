@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_DC7F8E775BEE5B3E
-#define MLGO_inliner_Model1_DC7F8E775BEE5B3E
+#ifndef MLGO_inliner_Model1_55479951D528A2A5
+#define MLGO_inliner_Model1_55479951D528A2A5
 
 #ifdef __cplusplus
 #include <cstdint>

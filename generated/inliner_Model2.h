@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model2_63A3CD0753783111
-#define MLGO_inliner_Model2_63A3CD0753783111
+#ifndef MLGO_inliner_Model2_C662A547D75B2545
+#define MLGO_inliner_Model2_C662A547D75B2545
 
 #ifdef __cplusplus
 #include <cstdint>

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_7A546284B27027F7
-#define MLGO_priority_Model1_7A546284B27027F7
+#ifndef MLGO_priority_Model1_A22D2E3DCF233001
+#define MLGO_priority_Model1_A22D2E3DCF233001
 
 #ifdef __cplusplus
 #include <cstdint>

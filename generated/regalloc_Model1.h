@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_C7328CE8BCB78C0F
-#define MLGO_regalloc_Model1_C7328CE8BCB78C0F
+#ifndef MLGO_regalloc_Model1_D8E23768A23C2DB6
+#define MLGO_regalloc_Model1_D8E23768A23C2DB6
 
 #ifdef __cplusplus
 #include <cstdint>

@@ -56,7 +56,7 @@ static MlirValue build_phases(Compilation *c, MlirOperation conv, const Layer *w
     for (int64_t j = 0; j < x.upsample; j++)
       PUSH(c, phases, build_phase(c, conv, layer, describe_phase(&y, i), describe_phase(&x, j)));
 
-  const int64_t channels = layer.out_c, phase_size = count_of(phases.items[0]);
+  const int64_t channels = layer.out_c, phase_size = layer.batch * y.size * x.size * channels;
   Access interleaved = {0};
   add_dimension(&interleaved, layer.batch * y.size, x.size * channels);
   add_dimension(&interleaved, y.upsample, x.upsample * phase_size);

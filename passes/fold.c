@@ -98,9 +98,9 @@ static MlirValue fold_concat(Compilation *c, MlirOperation op) {
   char *data = allocate(c, (size_t)bytes_of(result(op)));
   for (int64_t i = 0, column = 0; i < operand_count(op); i++) {
     const MlirValue part = operand(op, (int)i);
-    is_known(part, &known);
-    copy_known(&known, data + column * elements[element].bytes, count_of(part) / outer,
-               count / outer);
+    if (is_known(part, &known))
+      copy_known(&known, data + column * elements[element].bytes, count_of(part) / outer,
+                 count / outer);
     column += count_of(part) / outer;
   }
   return build_constant(c, element, count, data);

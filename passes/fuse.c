@@ -222,8 +222,14 @@ static void place_kernel(Fuser *f, MlirOperation op) {
     demand_of(f, operand(op, i))->needs_memory = true;
 }
 
-static void place(Fuser *f, MlirOperation op) {
+/* It is cheaper to fill at run time than to store. */
+static bool is_large_splat_in_memory(Fuser *f, MlirOperation op) {
   Scalar splat;
+  return is_op(op, "mlgo.const") && demand_of(f, result(op))->needs_memory &&
+         get_splat(result(op), &splat) && bytes_of(result(op)) > LARGEST_STORED_SPLAT;
+}
+
+static void place(Fuser *f, MlirOperation op) {
   f->c->location = mlirOperationGetLocation(op);
   if (function_of(op)) {
     place_elementwise(f, op, function_of(op));
@@ -233,7 +239,7 @@ static void place(Fuser *f, MlirOperation op) {
     place_view(f, op);
   } else if (is_op(op, "mlgo.concat")) {
     place_concat(f, op);
-  } else if (is_op(op, "mlgo.read")) {
+  } else if (is_op(op, "mlgo.read") || is_large_splat_in_memory(f, op)) {
     own_loop(f, op);
   } else if (is_op(op, "mlgo.write")) {
     const MlirValue buffer = operand(op, 1);
@@ -242,9 +248,6 @@ static void place(Fuser *f, MlirOperation op) {
                   is_buffer_in(producer(buffer), "out"));
   } else if (is_op(op, "mlgo.if")) {
     demand_of(f, operand(op, 0))->needs_memory = true;
-  } else if (is_op(op, "mlgo.const") && demand_of(f, result(op))->needs_memory &&
-             get_splat(result(op), &splat) && bytes_of(result(op)) > LARGEST_STORED_SPLAT) {
-    own_loop(f, op);
   }
 }
 

@@ -71,9 +71,11 @@ static int add_node(Expression *e, MlirValue value, bool is_result) {
     node.function = function_of(op);
     if (!node.function || !node.function->evaluate || (!only_user(value).ptr && e->visits > 1))
       return -1;
-    for (int i = 0; i < arity(node.function); i++)
-      if ((node.operands[i] = add_node(e, operand(op, i), is_result && is_bound(op))) < 0)
+    for (int i = 0; i < arity(node.function); i++) {
+      node.operands[i] = add_node(e, operand(op, i), is_result && is_bound(op));
+      if (node.operands[i] < 0)
         return -1;
+    }
     if (!find_slopes(e, &node))
       return -1;
   }
@@ -90,17 +92,17 @@ static int64_t input_of_pair(int pair, int input) {
   return (pair >> 8 * input & 255) - 128;
 }
 
-static void evaluate_all(Expression *e, int8_t *results, Line *line) {
+static void evaluate_all(Expression *e, const Node *root, int8_t *results, Line *line) {
   *line = (Line){.low = INT8_MAX, .high = INT8_MIN};
   for (int pair = 0; pair < pair_count(e); pair++) {
-    for (int i = 0; i < e->input_count; i++)
+    for (int i = 0; i < 2 && i < e->input_count; i++)
       e->nodes[e->input_nodes[i]].value.i = input_of_pair(pair, i);
-    for (Node *node = e->nodes; node < e->nodes + e->count; node++)
+    for (Node *node = e->nodes; node <= root; node++)
       if (node->function)
         node->value = node->function->evaluate((Scalar[]){e->nodes[node->operands[0]].value,
                                                           e->nodes[node->operands[1]].value,
                                                           e->nodes[node->operands[2]].value});
-    results[pair] = (int8_t)e->nodes[e->count - 1].value.i;
+    results[pair] = (int8_t)root->value.i;
     line->low = smaller(line->low, results[pair]);
     line->high = larger(line->high, results[pair]);
   }
@@ -123,9 +125,9 @@ static bool find_addend(const Expression *e, const int8_t *results, Line *line) 
   return least <= most;
 }
 
-static bool find_line(Expression *e, int8_t *results, Line *line) {
-  evaluate_all(e, results, line);
-  const double *slopes = e->nodes[e->count - 1].slopes;
+static bool find_line(Expression *e, const Node *root, int8_t *results, Line *line) {
+  evaluate_all(e, root, results, line);
+  const double *slopes = root->slopes;
   const double reach = 256 * (fabs(slopes[0]) + fabs(slopes[1])) + 128;
   if (!(reach < 1 << 20))
     return false;
@@ -168,11 +170,12 @@ bool linearize_rescales(Compilation *c) {
       continue;
     Expression e = {0};
     Line line;
-    if (add_node(&e, result(op), true) < 0 || !e.has_rescale || !e.input_count)
+    const int root = add_node(&e, result(op), true);
+    if (root < 0 || !e.has_rescale || !e.input_count)
       continue;
     searches++;
     move_before(c, op);
-    if (find_line(&e, results, &line))
+    if (find_line(&e, &e.nodes[root], results, &line))
       replace(op, build_line(c, &e, &line));
   }
   erase_unused(c);

@@ -203,7 +203,9 @@ static int64_t place_in_order(Planner *p, Blocks blocks) {
 /* No one greedy order is best for every graph, so try some until one is as good as can be. */
 static int64_t place_blocks(Planner *p, Blocks blocks, int64_t peak) {
   int (*const orders[])(const void *, const void *) = {by_size, by_area, by_birth};
-  int64_t best = blocks.count ? INT64_MAX : 0;
+  if (!blocks.count)
+    return 0;
+  int64_t best = INT64_MAX;
   for (size_t i = 0; i < COUNT_OF(orders) && best > peak + peak / 64; i++) {
     qsort((void *)blocks.items, blocks.count, sizeof *blocks.items, orders[i]);
     const int64_t total = place_in_order(p, blocks);

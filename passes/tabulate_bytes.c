@@ -40,8 +40,10 @@ static Chain *start_chain(Compilation *c, MlirValue value) {
 
 static const Chain *chain_of(Compilation *c, Map *chains, MlirValue value) {
   Chain *chain = map_get(chains, value.ptr);
-  if (!chain && (chain = start_chain(c, value)))
+  if (!chain) {
+    chain = start_chain(c, value);
     map_put(c, chains, value.ptr, chain);
+  }
   return chain;
 }
 

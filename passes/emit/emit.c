@@ -22,16 +22,16 @@ static bool needs_isa(const Emitter *e, Isa isa) {
     if (e->routines.items[i]->is_tuned && (isa != AVX512_VNNI || has_dot_products))
       return true;
   }
-  return isa == PLAIN;
+  return false;
 }
 
 static Sections choose_sections(Emitter *e) {
   Sections sections = {0};
-  for (Isa isa = 0; isa < ISA_COUNT; isa++) {
-    if (needs_isa(e, isa))
-      PUSH(e->c, sections, (Section){.isa = isa});
-    sections.items[sections.count - 1].newest = isa;
-  }
+  for (Isa isa = 0; isa < ISA_COUNT; isa++)
+    if (isa == PLAIN || needs_isa(e, isa))
+      PUSH(e->c, sections, (Section){.isa = isa, .newest = isa});
+    else
+      sections.items[sections.count - 1].newest = isa;
   return sections;
 }
 
@@ -131,9 +131,16 @@ static uint64_t hash_text(uint64_t hash, const char *text) {
 static const char *guard_name(Emitter *e) {
   const Operations ops = operations_under(e->c, e->c->module);
   uint64_t hash = UINT64_C(0xcbf29ce484222325);
-  for (size_t i = 0; i < ops.count; i++)
-    hash = hash_text(hash_text(hash, get_string(ops.items[i], "value")),
-                     get_string(ops.items[i], "callee"));
+  Map hashes = {0};
+  for (size_t i = 0; i < ops.count; i++) {
+    const MlirOperation op = ops.items[i];
+    hash = hash_text(hash_text(hash, get_string(op, "value")), get_string(op, "callee"));
+    for (int j = 0; j < operand_count(op); j++) {
+      uint64_t *first_use = map_entry(e->c, &hashes, operand(op, j).ptr, sizeof *first_use);
+      *first_use = *first_use ? *first_use : hash;
+      hash = hash_bytes(hash, first_use, sizeof *first_use);
+    }
+  }
   return format(e->c, "MLGO_%s_%016" PRIX64, e->name, hash);
 }
 

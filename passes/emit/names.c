@@ -75,7 +75,7 @@ static const char *letters_and_digits(Compilation *c, const char *name, const ch
   for (; *name && text.count < LONGEST_IDENTIFIER - 10; name++)
     if (is_letter_or_digit(*name))
       append_bytes(c, &text, name, 1);
-    else if (text.items[text.count - 1] != '_')
+    else if (text.count && text_of(&text)[text.count - 1] != '_')
       append(c, &text, "_");
   return text.items;
 }

@@ -28,6 +28,7 @@ struct Configure : mlir::PassWrapper<Configure, mlir::OperationPass<>> {
       : name(o.name), entry(o.entry), shapes(llvm::join(o.shapes, "\n")),
         disabled(llvm::join(o.disable, "\n")), no_guard(o.no_guard), small(o.small) {}
 
+protected:
   void runOnOperation() override {
     const Options options = {name.c_str(),     entry.c_str(), shapes.c_str(),
                              disabled.c_str(), no_guard,      small};

@@ -19,9 +19,9 @@ static MlirValue spread_numbers(Compilation *c, Tensor tensor, const Shape *shap
 }
 
 static Values spread_inputs(Import *im, int count, const Shape *shape) {
-  Values values = {0};
+  const Values values = {NEW(im->c, MlirValue, count), (size_t)count, (size_t)count};
   for (int i = 0; i < count; i++)
-    PUSH(im->c, values, spread_numbers(im->c, input(im, i), shape));
+    values.items[i] = spread_numbers(im->c, input(im, i), shape);
   return values;
 }
 

@@ -9,11 +9,6 @@
 
 #include <string.h>
 
-void require(Import *im, bool condition, const char *expectation) {
-  if (!condition)
-    fail(im->c, "'%s' needs %s", name_of(im->op), expectation);
-}
-
 bool has_mode(Import *im, const char *attribute, const char *mode) {
   const MlirAttribute value = get_attribute(im->op, attribute);
   return value.ptr && strstr(print_attribute(im->c, value), mode);

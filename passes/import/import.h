@@ -54,7 +54,10 @@ void define(Import *im, int index, Tensor tensor);
 void define_stored(Import *im, MlirValue flat, Shape shape);
 void define_numeric(Import *im, MlirValue numbers, Shape shape);
 /* Fails, naming the operator, unless `condition` holds. */
-void require(Import *im, bool condition, const char *expectation);
+static inline void require(Import *im, bool condition, const char *expectation) {
+  if (!condition)
+    fail(im->c, "'%s' needs %s", name_of(im->op), expectation);
+}
 bool has_mode(Import *im, const char *attribute, const char *mode);
 int get_axis(Import *im, const Shape *shape);
 

@@ -82,7 +82,7 @@ static bool compose_dimension(const Access *first, int64_t size, int64_t stride,
   while (d > 0 && step && step % first->shape[d] == 0)
     step /= first->shape[d--];
   /* A dimension that runs past the end of `d` is two: one within it, and one over those above. */
-  if (d > 0 && llabs(step) * (size - 1) >= first->shape[d]) {
+  if (d > 0 && step && llabs(step) * (size - 1) >= first->shape[d]) {
     const int64_t within = first->shape[d] / llabs(step);
     return first->shape[d] % step == 0 && size % within == 0 &&
            compose_dimension(first, size / within, stride * within, reach, composed) &&
@@ -95,7 +95,7 @@ static bool compose_dimension(const Access *first, int64_t size, int64_t stride,
 
 bool compose_access(const Access *first, const Access *second, Access *composed) {
   *composed = (Access){.offset = access_at(first, second->offset)};
-  if (first->rank == 0) {
+  if (first->rank <= 0) {
     add_dimension(composed, access_count(second), 0);
     return true;
   }

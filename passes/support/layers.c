@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-_Static_assert((int)I1 == mlgo_type_i1 && (int)I64 == mlgo_type_i64 && (int)F32 == mlgo_type_f32,
+_Static_assert(I1 + 0 == mlgo_type_i1 && I64 + 0 == mlgo_type_i64 && F32 + 0 == mlgo_type_f32,
                "a storage element is its own tag in the kernels");
 
 // clang-format off
