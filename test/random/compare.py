@@ -16,6 +16,7 @@ import convolutions
 import layouts
 import numpy as np
 import policies
+import quantized
 import reference
 from draft import Draft
 from harness import UNOPTIMISED, Program, ToolError, differences, lower
@@ -27,7 +28,7 @@ FAMILIES = {
         *(policies.counts, policies.policies, policies.layers),
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
-        *(convolutions.transposed, convolutions.pools, convolutions.residuals),
+        *(convolutions.transposed, convolutions.pools, quantized.quantized),
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values

@@ -110,6 +110,32 @@ def pool(d, x):
     return d.activate(d.avg_pool2d(x, kernel, pad, stride, zero_points))
 
 
+def draw_sampling(d, size):
+    """Along one axis: (numerator, denominator, offset, border), with a whole number of steps."""
+    while True:
+        numerator, denominator = d.pick((2, 1), (4, 2), (1, 2), (d.between(1, 6), d.between(2, 4)))
+        offset, border = d.between(-numerator, numerator), d.between(-numerator, numerator - 1)
+        span = (size - 1) * numerator - offset + border
+        if span >= 0 and span % denominator == 0:
+            return numerator, denominator, offset, border
+
+
+def resize(d, x):
+    down, across = (draw_sampling(d, size) for size in x.shape[1:3])
+    offset, border = zip(down[2:], across[2:], strict=True)
+    y = d.resize(x, d.pick("BILINEAR", "NEAREST_NEIGHBOR"), down[:2] + across[:2], offset, border)
+    return d.requantize(y, "i8", 33) if y.element == "i32" else y
+
+
+def mean(d, x):
+    """Global average pooling, as converters write it."""
+    if is_float(x.element):
+        total = d.reduce("sum", d.reduce("sum", x, 1), 2)
+        return d.binary("mul", total, d.splat(1 / np.prod(x.shape[1:3]), total))
+    total = d.reduce("sum", d.reduce("sum", d.requantize(x, "i32", 29, 0), 1), 2)
+    return d.requantize(total, "i8", 35, 0)
+
+
 def stack(d, first):
     shape = (d.pick(1, 1, 1, 2), d.between(1, 9), d.pick(d.between(1, 14), d.width(33)), d.width())
     if d.chance(0.25):  # a first layer: a large image of few channels
@@ -136,16 +162,4 @@ def transposed(d):
 
 
 def pools(d):
-    stack(d, pool)
-
-
-def residuals(d):
-    """Quantized additions and rescales, large enough to be worth a search for a shorter form."""
-    x = d.input((d.between(16, 40), d.pick(32, 33, 47, 64)), "i8")
-    for _ in range(d.between(1, 2)):
-        if d.chance(0.2):
-            x = d.requantize(x, "i8", 30)
-        else:
-            x = d.quantized_sum(x, d.pick(x, d.operand_for(x), *[d.input(x.shape, "i8")] * 3))
-        x = d.also_return(d.activate(x))
-    d.results.append(x)
+    stack(d, d.pick(pool, pool, pool, resize, resize, mean))

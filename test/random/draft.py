@@ -20,6 +20,7 @@ class Draft(Graph):
         self.rng = rng
         self.results = []
         self.draws = {}  # for an input's name, a function from the share of edge values to an array
+        self.is_uniform = False  # operands and rescales are the same for every element
         self.is_approximate = False  # right results may be far from the reference model's
 
     def chance(self, probability):
@@ -62,6 +63,8 @@ class Draft(Graph):
 
     def operand_for(self, x):
         """A constant or an input that broadcasts against x."""
+        if self.is_uniform:
+            return self.parameter([1] * len(x.shape), x.element)
         shape = [self.pick(1, 1, size) for size in x.shape]
         return (
             self.input(shape, x.element) if self.chance(0.1) else self.parameter(shape, x.element)
@@ -88,7 +91,7 @@ class Draft(Graph):
 
     def requantize(self, x, element, shift, per_channel=0.6):
         """A rescale by about 2^(30 - shift), or now and then by an extreme."""
-        count = x.shape[-1] if x.shape and self.chance(per_channel) else 1
+        count = x.shape[-1] if x.shape and self.chance(per_channel) and not self.is_uniform else 1
         multipliers = self.rng.integers(2**30, 2**31, count)
         shifts = shift + self.rng.integers(0, 3, count)
         if self.chance(0.2):  # powers of two make ties common

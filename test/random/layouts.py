@@ -80,6 +80,8 @@ def concat(d, x, depth=0):
 
 def walk(d, steps, longest):
     shape = [d.between(1, 5) for _ in range(d.between(0, 3))] + [d.width(33)]
+    if d.chance(0.25):  # two long axes, for transposes in blocks
+        shape = [d.between(1, 2), d.width(49), d.width(33)]
     element = d.pick("f32", "f32", "i8", "i32", "i16", "i64", "i1", "f16", "bf16")
     values = [d.pick(*[d.input] * 6, d.parameter)(shape, element)]
     for _ in range(d.between(2, longest)):

@@ -104,10 +104,11 @@ def dense(d, x, width):
         y = d.conv2d(image, weights, bias, zero_points=zero_points)
     else:
         batches = d.pick(1, 1, 1, 1, rows if rows < 5 else 1)
+        source = d.pick(*[d.parameter] * 4, d.input)  # two inputs, as in attention
         if d.chance(0.3):
-            weights = d.transpose(d.parameter((batches, width, depth), x.element), (0, 2, 1))
+            weights = d.transpose(source((batches, width, depth), x.element), (0, 2, 1))
         else:
-            weights = d.parameter((batches, depth, width), x.element)
+            weights = source((batches, depth, width), x.element)
         y = d.matmul(d.reshape(x, (batches, rows // batches, depth)), weights, zero_points)
         y = d.also_return(d.reshape(y, d.pick(y.shape, (*x.shape[:-1], width))), 0.05)
         bias_shape = d.pick(*[(*[1] * (len(y.shape) - 1), width)] * 5, y.shape, (*y.shape[:-1], 1))

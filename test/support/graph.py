@@ -206,6 +206,21 @@ class Graph:
             "gather", [values, indices], (*indices.shape, values.shape[2]), values.element
         )
 
+    def resize(self, x, mode, scale, offset, border):
+        """`scale` is (y numerator, y denominator, x numerator, x denominator)."""
+        area = [
+            ((x.shape[1 + i] - 1) * scale[2 * i] - offset[i] + border[i]) // scale[2 * i + 1] + 1
+            for i in range(2)
+        ]
+        widens = mode == "BILINEAR" and not is_float(x.element)
+        return self.op(
+            "resize",
+            [x, self.shape(scale), self.shape(offset), self.shape(border)],
+            (x.shape[0], *area, x.shape[3]),
+            accumulator(x.element) if widens else x.element,
+            mode=f"#tosa.resize_mode<{mode}>",
+        )
+
     # Products and windows. `pad` is (top, bottom, left, right).
 
     def _zero_points(self, a, b, values):

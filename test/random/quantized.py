@@ -1,0 +1,52 @@
+"""Int8 graphs that the compiler replaces by tables, by shorter forms or by float arithmetic."""
+
+import numpy as np
+from elements import random_values
+
+
+def residuals(d):
+    """Quantized additions and rescales, large enough to be worth a search for a shorter form."""
+    x = d.input((d.between(16, 40), d.pick(32, 33, 47, 64)), "i8")
+    for _ in range(d.between(1, 2)):
+        if d.chance(0.15):
+            x = d.table(x, random_values(d.rng, 256, "i8"))
+        elif d.chance(0.2):
+            x = d.requantize(x, "i8", 30)
+        else:
+            x = d.quantized_sum(x, d.pick(x, d.operand_for(x), *[d.input(x.shape, "i8")] * 3))
+        x = d.also_return(d.activate(x))
+    d.results.append(x)
+
+
+def byte_chains(d):
+    """Long chains on one byte, or on the difference of two as in softmax."""
+    d.is_uniform = True
+    x = d.input((d.between(1, 5), d.width()), "i8")
+    if d.chance(0.6):
+        other = d.pick(d.reduce("max", x, 1), d.reduce("sum", x, 1), d.input(x.shape, "i8"))
+        x = d.commuted("sub", d.cast(x, "i32"), d.cast(other, "i32"))
+    values = [x]
+    for _ in range(d.between(4, 12)):
+        x = d.elementwise(values[-1])
+        if x.element in ("i8", "i16", "i32") and d.chance(0.4):
+            x = d.requantize(x, d.pick("i8", "i16", "i32"), d.between(27, 31))
+        if x.element == "i16" and d.chance(0.5):
+            x = d.table(x, random_values(d.rng, 513, "i16") >> 1)
+        if x.element in ("i32", "f32") and d.chance(0.2):
+            x = d.commuted("add", x, d.converted(d.pick(*values), x.element))
+        values.append(d.also_return(x))
+    d.results.append(values[-1])
+
+
+def deep_sums(d):
+    """Products of two inputs whose sums pass 2^24, beyond which f32 drops odd numbers."""
+    depth = d.pick(255, 257, 258, 259, 513, 1023, 1025, 1100, 2049)
+    a, b = d.input((1, d.between(1, 5), depth), "i8"), d.input((1, depth, d.width(17)), "i8")
+    for x in (a, b):
+        loud = d.pick([-128, -127], [127, 127, 126])
+        d.draws[x.name] = lambda _, x=x, loud=loud: d.rng.choice(np.int8(loud), x.shape)
+    d.results.append(d.matmul(a, b, (d.zero_point("i8"), d.zero_point("i8"))))
+
+
+def quantized(d):
+    d.pick(residuals, residuals, byte_chains, byte_chains, deep_sums)(d)
