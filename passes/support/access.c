@@ -46,6 +46,13 @@ int64_t access_at(const Access *access, int64_t index) {
   return access->rank ? place + index * access->strides[0] : place;
 }
 
+bool same_access(const Access *a, const Access *b) {
+  bool same = a->rank == b->rank && a->offset == b->offset;
+  for (int d = 0; same && d < a->rank; d++)
+    same = a->shape[d] == b->shape[d] && a->strides[d] == b->strides[d];
+  return same;
+}
+
 bool is_contiguous(const Access *access) {
   return access->rank == 0 || (access->rank == 1 && access->strides[0] == 1);
 }

@@ -21,6 +21,7 @@ void add_dimension(Access *access, int64_t size, int64_t stride);
 
 int64_t access_count(const Access *access);
 int64_t access_at(const Access *access, int64_t index);
+bool same_access(const Access *a, const Access *b);
 bool is_contiguous(const Access *access);
 /* Whether every element lies at the same place. */
 bool is_uniform(const Access *access);

@@ -1,7 +1,8 @@
 /* Needs imported IR. Computes what depends only on constants, with the run-time arithmetic; merges
-   views of views; and drops operations that change nothing. No constant is made much larger. */
+   views of views; cancels transpositions; and drops operations that change nothing. No constant is
+   made much larger. */
+#include "fold/transposes.h"
 #include "passes.h"
-#include "support/graph.h"
 
 #include <string.h>
 
@@ -90,7 +91,7 @@ static MlirValue fold_concat(Compilation *c, MlirOperation op) {
   Known known;
   for (int i = 0; i < operand_count(op); i++) {
     if (!is_known(operand(op, i), &known))
-      return flatten_concat(c, op);
+      return NO_VALUE;
     given += stored_count(&known);
   }
   if (count > 4 * given + 4096)
@@ -177,34 +178,40 @@ static void narrow_sum(Compilation *c, MlirOperation op) {
 
 static MlirValue fold(Compilation *c, MlirOperation op) {
   const Function *function = function_of(op);
-  if (function) {
-    const MlirValue value = evaluate(c, op, function);
-    return value.ptr ? value : simplify(c, op, function);
-  }
   if (is_op(op, "mlgo.reduce"))
     narrow_sum(c, op);
   if (is_op(op, "mlgo.view"))
     return fold_view(c, op);
-  return is_op(op, "mlgo.concat") ? fold_concat(c, op) : NO_VALUE;
+  if (!function && !is_op(op, "mlgo.concat"))
+    return NO_VALUE;
+  MlirValue value = function ? evaluate(c, op, function) : fold_concat(c, op);
+  if (!value.ptr)
+    value = function ? simplify(c, op, function) : flatten_concat(c, op);
+  return value.ptr ? value : sink_transposition(c, op);
+}
+
+/* What a fold builds is visited next, as it may fold in turn. */
+static void fold_block(Compilation *c, MlirBlock block) {
+  MlirOperation settled = {0};
+  for (;;) {
+    const MlirOperation op =
+        settled.ptr ? mlirOperationGetNextInBlock(settled) : mlirBlockGetFirstOperation(block);
+    if (!op.ptr)
+      return;
+    move_before(c, op);
+    const MlirValue folded = fold(c, op);
+    if (folded.ptr) {
+      replace(op, folded);
+      continue;
+    }
+    for (int i = 0; i < region_count(op); i++)
+      fold_block(c, region_block(op, i));
+    settled = op;
+  }
 }
 
 bool fold_constants(Compilation *c) {
-  const Operations ops = operations_under(c, c->module);
-  for (size_t i = 0; i < ops.count; i++) {
-    /* What an operation folds to may fold again. */
-    for (MlirOperation op = ops.items[i];;) {
-      move_before(c, op);
-      const MlirValue folded = fold(c, op);
-      if (!folded.ptr)
-        break;
-      const bool is_new = mlirOperationGetNextInBlock(producer(folded)).ptr == op.ptr &&
-                          !mlirValueGetFirstUse(folded).ptr;
-      replace(op, folded);
-      if (!is_new)
-        break;
-      op = producer(folded);
-    }
-  }
+  fold_block(c, region_block(c->module, 0));
   erase_unused(c);
   return true;
 }
