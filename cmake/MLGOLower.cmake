@@ -136,6 +136,12 @@ function(_mlgo_lower_entry entry path header class mlir_opt mlir_translate)
 
   _mlgo_find_translator(translator "${mlir_translate}" "${tool}" "${context}")
   _mlgo_find_plugin(plugin "${context}")
+  if(model MATCHES "\\.(tflite|onnx|pt2|tosa)$")
+    _mlgo_default_compiler(mlgoc "${context}")
+    set(tosa "${CMAKE_CURRENT_BINARY_DIR}/${class}_tosa.mlir")
+    _mlgo_compile("${mlgoc}" "${model}" "${tosa}" ${class} --emit=tosa)
+    set(model "${tosa}")
+  endif()
   set(emitc "${CMAKE_CURRENT_BINARY_DIR}/${class}_emitc.mlir")
   _mlgo_rule("${emitc}" DEPENDS "${model}" "${tool}" "${plugin}"
     COMMAND "${tool}" "--load-pass-plugin=${plugin}" --allow-unregistered-dialect
@@ -144,9 +150,18 @@ function(_mlgo_lower_entry entry path header class mlir_opt mlir_translate)
     COMMAND "${translator}" --mlir-to-cpp "${emitc}" -o "${header}")
 endfunction()
 
-function(_mlgo_compile mlgoc model header name)
-  _mlgo_rule("${header}" DEPENDS "${model}" "${mlgoc}"
-    COMMAND "${mlgoc}" "${model}" -o "${header}" "--name=${name}" ${ARGN})
+function(_mlgo_compile mlgoc model output name)
+  if(MLGO_CONVERTERS)
+    cmake_path(ABSOLUTE_PATH MLGO_CONVERTERS BASE_DIRECTORY "${CMAKE_SOURCE_DIR}")
+    list(APPEND ARGN "--converters=${MLGO_CONVERTERS}")
+  endif()
+  # ONNX keeps weights beside the model, and PyTorch's exporter does so by default.
+  set(inputs "${model}")
+  if(EXISTS "${model}.data")
+    list(APPEND inputs "${model}.data")
+  endif()
+  _mlgo_rule("${output}" DEPENDS ${inputs} "${mlgoc}"
+    COMMAND "${mlgoc}" "${model}" -o "${output}" "--name=${name}" ${ARGN})
 endfunction()
 
 function(_mlgo_rule output)

@@ -55,3 +55,19 @@ config.substitutions[:0] = helpers.items()
 # `--param slow` adds the tests that run for minutes.
 if "slow" in lit_config.params:
     config.available_features.add("slow")
+
+# `--param pytorch` adds the tests that need PyTorch, which is gigabytes to install.
+if "pytorch" in lit_config.params:
+    config.available_features.add("pytorch")
+
+# As a user has it who installed the converters and the Python package, and activated the venv.
+for name, venv in (("%{with-converters}", "test"), ("%{with-pytorch}", "pytorch")):
+    programs = [str(Path(config.venvs_dir) / each / "bin") for each in (venv, "oracle")]
+    exports = [
+        "export",
+        f"PATH={os.pathsep.join([*programs, config.environment['PATH']])}",
+        f"PYTHONPATH={source / 'python'}{os.pathsep}{config.environment['PYTHONPATH']}",
+        "OPENBLAS_NUM_THREADS=1",
+    ]
+    config.substitutions.append((name, shlex.join(exports)))
+config.substitutions.append(("%{quick-cflags}", "export CFLAGS='-O0 -DMLGO_ISA=MLGO_ISA_PLAIN'"))

@@ -68,7 +68,8 @@ static void print_at(const Source *source, const char *place, const char *severi
     line = end + 1;
   char position[48];
   snprintf(position, sizeof position, ":%zu:%td", number, place - line + 1);
-  print_message(source->path, position, severity, message);
+  /* The user has no file with a converter's lines. */
+  print_message(source->path, source->format == FORMAT_MLIR ? position : "", severity, message);
   print_excerpt(line, place);
 }
 
@@ -111,7 +112,8 @@ static MlirLocation first_part(MlirLocation location) {
 
 /* Where a location is in the text, or NULL. MLIR calls text that it parsed from memory "-". */
 static const char *find_place(const Source *source, MlirLocation location) {
-  if (source->is_bytecode || !mlirLocationIsAFileLineColRange(location))
+  if (source->is_bytecode || source->format != FORMAT_MLIR ||
+      !mlirLocationIsAFileLineColRange(location))
     return NULL;
   MlirStringRef file = mlirIdentifierStr(mlirLocationFileLineColRangeGetFilename(location));
   int line = mlirLocationFileLineColRangeGetStartLine(location);

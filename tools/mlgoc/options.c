@@ -2,6 +2,7 @@
 #include "diagnostics.h"
 #include "llvm_pipeline.h"
 #include "output.h"
+#include "programs.h"
 #include <getopt.h>
 #include <mlgo/version.h>
 #include <stdio.h>
@@ -10,9 +11,11 @@
 
 static const char help[] =
     "usage: mlgoc MODEL -o OUT.h [options]\n"
+    "       mlgoc inspect MODEL [--format text|json|dot] [options]\n"
+    "       mlgoc check|time|self-test MODEL ...   (each has its own --help)\n"
     "\n"
-    "Compiles a TOSA model, as MLIR text or bytecode, to one C header.\n"
-    "MODEL may be - for standard input.\n"
+    "Compiles a model to one C header. MODEL is TOSA as MLIR text or bytecode, or - for standard\n"
+    "input. A .tflite, .onnx, .pt2 or .tosa file goes through its converter first.\n"
     "\n"
     "  -o, --output FILE       where to write; - is standard output, and a FILE that ends\n"
     "                          in .inc gets no include guard\n"
@@ -21,9 +24,12 @@ static const char help[] =
     "  --shape INPUT=1x49x10   pin an input's dynamic dimensions; may be repeated\n"
     "  --optimize speed|size   size keeps one portable path and no enlarged tables\n"
     "                          (default: speed)\n"
+    "  --converters DIRECTORY  look for converters and python3 here, before PATH\n"
     "\n"
     "Looking inside:\n"
-    "  --emit header|emitc     emitc writes the MLIR that mlir-translate turns into the header\n"
+    "  --emit header|emitc|tosa\n"
+    "                          emitc writes the MLIR that mlir-translate turns into the header,\n"
+    "                          and tosa the MLIR that a converter made\n"
     "  --list-stages           list the stages of the pipeline\n"
     "  --stop-after STAGE      write the MLIR as it is after STAGE\n"
     "  --disable REWRITE,...   skip these rewrites, or all\n"
@@ -35,9 +41,11 @@ static const char help[] =
     "Exit status: 0 on success, 1 on bad input or a failed write, 2 on bad usage.\n";
 
 enum {
-  OPTION_DISABLE = 256,
+  OPTION_CONVERTERS = 256,
+  OPTION_DISABLE,
   OPTION_EMIT,
   OPTION_ENTRY,
+  OPTION_FORMAT,
   OPTION_LIST_STAGES,
   OPTION_NAME,
   OPTION_OPTIMIZE,
@@ -48,9 +56,11 @@ enum {
 };
 
 static const struct option long_options[] = {
+    {"converters", required_argument, NULL, OPTION_CONVERTERS},
     {"disable", required_argument, NULL, OPTION_DISABLE},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"entry", required_argument, NULL, OPTION_ENTRY},
+    {"format", required_argument, NULL, OPTION_FORMAT},
     {"help", no_argument, NULL, 'h'},
     {"list-stages", no_argument, NULL, OPTION_LIST_STAGES},
     {"name", required_argument, NULL, OPTION_NAME},
@@ -128,30 +138,57 @@ static bool add_shape(Request *request, const char *text) {
   return append_line(&request->shapes, text);
 }
 
-static bool choose(const char *flag, const char *value, const char *off, const char *on,
-                   bool *result) {
-  *result = strcmp(value, on) == 0;
-  return *result || strcmp(value, off) == 0 ||
-         usage_error("%s takes %s or %s, not '%s'", flag, off, on, value);
+/* Which of `choices`, as in "a, b or c", the value is. */
+static bool choose(const char *flag, const char *value, const char *choices, int *index) {
+  const char *word = choices;
+  for (*index = 0; *word; ++*index) {
+    size_t length = strcspn(word, ", ");
+    if (length == strlen(value) && strncmp(word, value, length) == 0)
+      return true;
+    word += length + (word[length] == ',' ? strlen(", ") : word[length] ? strlen(" or ") : 0);
+  }
+  return usage_error("%s takes %s, not '%s'", flag, choices, value);
+}
+
+static bool set_choice(Request *request, int option, const char *value) {
+  int index = 0;
+  if (option == OPTION_EMIT && choose("--emit", value, "header, emitc or tosa", &index))
+    request->emit = (Emit)index;
+  else if (option == OPTION_FORMAT && choose("--format", value, "text, json or dot", &index))
+    request->report_format = (ReportFormat)index;
+  else if (option == OPTION_OPTIMIZE && choose("--optimize", value, "speed or size", &index))
+    request->options.small = index;
+  else
+    return false;
+  return true;
 }
 
 static bool set_option(Request *request, int option, char *value) {
+  bool inspects = request->emit == EMIT_REPORT;
+  if (inspects &&
+      (option == OPTION_EMIT || option == OPTION_STOP_AFTER || option == OPTION_PASS_PIPELINE))
+    return usage_error("inspect writes a report, and takes no --emit, --stop-after or "
+                       "--pass-pipeline");
+  if (!inspects && option == OPTION_FORMAT)
+    return usage_error("--format is for `mlgoc inspect`");
   switch (option) {
   case 'o':
     request->output = value;
     return *value || usage_error("-o needs a file name");
+  case OPTION_CONVERTERS:
+    return *value ? programs_prefer(value) : usage_error("--converters needs a directory");
   case OPTION_DISABLE:
     return disable_rewrites(request, value);
   case OPTION_EMIT:
-    return choose("--emit", value, "header", "emitc", &request->emits_ir);
+  case OPTION_FORMAT:
+  case OPTION_OPTIMIZE:
+    return set_choice(request, option, value);
   case OPTION_ENTRY:
     request->options.entry = value;
     return *value || usage_error("--entry needs a function's name");
   case OPTION_NAME:
     request->options.name = value;
     return true;
-  case OPTION_OPTIMIZE:
-    return choose("--optimize", value, "speed", "size", &request->options.small);
   case OPTION_PASS_PIPELINE:
     free(request->class_name);
     request->class_name = llvm_pipeline_class_name(value);
@@ -164,11 +201,6 @@ static bool set_option(Request *request, int option, char *value) {
   default: /* getopt_long has said what is wrong */
     return false;
   }
-}
-
-static bool has_extension(const char *path, const char *extension) {
-  const char *dot = strrchr(path, '.');
-  return dot && strcmp(dot, extension) == 0;
 }
 
 /* Checks the options against each other, and fills in what they imply. */
@@ -190,8 +222,13 @@ static bool complete(Request *request, int operand_count, char **operands) {
   if (problem)
     return usage_error("'%s' cannot name a model: %s", options->name, problem);
 
-  request->emits_ir = request->emits_ir || request->stop_after || request->class_name;
-  if (!request->output && !request->emits_ir)
+  if (request->stop_after || request->class_name) {
+    if (request->emit == EMIT_TOSA)
+      return usage_error("--emit=tosa runs no stage, so it takes no --stop-after or "
+                         "--pass-pipeline");
+    request->emit = EMIT_IR;
+  }
+  if (!request->output && request->emit == EMIT_HEADER)
     return usage_error("no output given; pass -o FILE, or -o - for standard output");
   if (!request->output)
     request->output = "-";
@@ -209,7 +246,21 @@ static int finish_printing(void) {
   return output_close(stdout, "-") ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static bool is_command(int argc, char **argv, const char *name) {
+  return argc > 1 && strcmp(argv[1], name) == 0;
+}
+
 int request_parse(Request *request, int argc, char **argv) {
+  if (is_command(argc, argv, "check") || is_command(argc, argv, "time") ||
+      is_command(argc, argv, "self-test")) {
+    exec_python_command(argc, argv);
+    return EXIT_FAILURE;
+  }
+  if (is_command(argc, argv, "inspect")) {
+    request->emit = EMIT_REPORT;
+    argc--;
+    argv++;
+  }
   static char program[] = "mlgoc";
   argv[0] = program; /* starts getopt_long's messages */
   bool ok = true;

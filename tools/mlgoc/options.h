@@ -2,12 +2,16 @@
 #ifndef MLGOC_OPTIONS_H
 #define MLGOC_OPTIONS_H
 
+#include "inspect/inspect.h"
 #include "pipeline.h"
+
+typedef enum { EMIT_HEADER, EMIT_IR, EMIT_TOSA, EMIT_REPORT } Emit;
 
 typedef struct {
   const char *model;  /* "-" is standard input */
   const char *output; /* "-" is standard output */
-  bool emits_ir;
+  Emit emit;
+  ReportFormat report_format;
   const Stage *stop_after; /* NULL: run every stage */
   Options options;
   char *shapes, *disabled, *class_name; /* owned; `options` points at them */

@@ -81,12 +81,29 @@ static bool convert_from_utf16(Source *source) {
   return in_left == 0 || report_error(source->path, "the file starts as UTF-16 but is not");
 }
 
+bool has_extension(const char *path, const char *extension) {
+  const char *dot = strrchr(path, '.');
+  return dot && strcmp(dot, extension) == 0;
+}
+
+/* MLIR is MLIR under any name, so an extension counts only with a start that MLIR cannot have. */
+static Format find_format(const Source *source) {
+  if (has_magic(source, 0, "\x08") && has_extension(source->path, ".onnx"))
+    return FORMAT_ONNX;
+  if (has_magic(source, 0, "PK\x03\x04") && has_extension(source->path, ".pt2"))
+    return FORMAT_PT2;
+  if (source->size < 8 || source->data[3] != '\0') /* a flatbuffer starts with a small offset */
+    return FORMAT_MLIR;
+  return has_magic(source, 4, "TFL3")   ? FORMAT_TFLITE
+         : has_magic(source, 4, "TOSA") ? FORMAT_TOSA
+                                        : FORMAT_MLIR;
+}
+
 static bool refuse_binary(const Source *source) {
-  if (has_magic(source, 4, "TFL3"))
-    return report_error(source->path,
-                        "this is a TensorFlow Lite model, not MLIR; convert it with "
-                        "`tosa-converter-for-tflite MODEL.tflite --bytecode -o MODEL.mlir`");
-  return report_error(source->path, "this is a binary file, and neither MLIR text nor bytecode");
+  report_error(source->path, "this is a binary file, and neither MLIR text nor bytecode");
+  report_note(source->path, "mlgoc also reads .tflite and .tosa, ONNX in a file named *.onnx, and "
+                            "what torch.export.save writes in one named *.pt2");
+  return false;
 }
 
 static bool prepare_text(Source *source) {
@@ -103,6 +120,11 @@ static bool prepare_text(Source *source) {
          report_error(source->path, "the file is empty");
 }
 
+static bool prepare_mlir(Source *source) {
+  source->is_bytecode = has_magic(source, 0, "ML\xEFR");
+  return source->is_bytecode || prepare_text(source);
+}
+
 bool source_load(Source *source, const char *path) {
   bool is_stdin = strcmp(path, "-") == 0;
   *source = (Source){.path = is_stdin ? "<stdin>" : path, .data = ""};
@@ -111,8 +133,16 @@ bool source_load(Source *source, const char *path) {
     return cannot_read(source);
   bool ok = read_all(source, descriptor);
   close(descriptor);
-  source->is_bytecode = has_magic(source, 0, "ML\xEFR");
-  return ok && (source->is_bytecode || prepare_text(source));
+  source->format = find_format(source);
+  return ok && (source->format != FORMAT_MLIR || prepare_mlir(source));
+}
+
+bool source_replace(Source *source, int descriptor) {
+  source->size = 0;
+  if (!read_all(source, descriptor))
+    return false;
+  return source->size ? prepare_mlir(source)
+                      : report_error(source->path, "the converter wrote nothing");
 }
 
 void source_free(Source *source) {

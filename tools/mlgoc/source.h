@@ -5,17 +5,24 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+typedef enum { FORMAT_MLIR, FORMAT_TFLITE, FORMAT_TOSA, FORMAT_ONNX, FORMAT_PT2 } Format;
+
 typedef struct {
   const char *path; /* as messages show it */
   const char *data; /* bytecode, or UTF-8 text with no byte-order mark; a NUL follows it */
   size_t size;
   bool is_bytecode;
+  Format format; /* of the file; for any but MLIR, `data` is as above only once converted */
   char *storage;
 } Source;
 
-/* Reads a file, or standard input for "-", and refuses what is plainly not MLIR.
+/* Reads a file, or standard input for "-", and refuses what is plainly not a model.
    Call source_free either way. */
 bool source_load(Source *source, const char *path);
+/* Takes the MLIR that a converter wrote, in place of the file's bytes. */
+bool source_replace(Source *source, int descriptor);
 void source_free(Source *source);
+
+bool has_extension(const char *path, const char *extension);
 
 #endif

@@ -1,0 +1,79 @@
+"""The command line of commands.py."""
+
+import math
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+
+def parse_shape(text: str) -> tuple[str, list[int]]:
+    name, _, sizes = text.rpartition("=")
+    if not name or not re.fullmatch("[0-9]+(x[0-9]+)*", sizes):
+        raise ArgumentTypeError(f"write an input and its shape, as in audio=1x49x10, not '{text}'")
+    return name, [int(size) for size in sizes.split("x")]
+
+
+def _at_least(kind: Callable[[str], float], least: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not least <= kind(text) < math.inf:
+            raise ArgumentTypeError(f"must be a finite number, and at least {least}")
+        return kind(text)
+
+    return number
+
+
+def _add_common(parser: ArgumentParser, rows: int) -> None:
+    add = parser.add_argument
+    add("model", type=Path, metavar="MODEL", help="any file that mlgoc reads, or a header from it")
+    add("--inputs", type=Path, metavar="FILE", help="an .npz with rows for each input, by name")
+    add("--zero-missing", action="store_true", help="leave inputs zero if the file lacks them")
+    add("--rows", type=_at_least(int, 1), default=rows, help=f"of random inputs (default: {rows})")
+    add("--seed", type=_at_least(int, 0), default=0, help="of random inputs (default: 0)")
+
+    add = parser.add_argument_group("as for mlgoc itself").add_argument
+    add("--name")
+    add("--entry", metavar="FUNCTION")
+    add("--shape", type=parse_shape, action="append", default=[], dest="shapes", metavar="IN=1x8")
+    add("--optimize", choices=("speed", "size"))
+    add("--disable", action="append", metavar="REWRITE,...")
+
+
+def _add_reference(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--against",
+        type=Path,
+        metavar="FILE",
+        help="expected outputs as .npz or .npy, or a .tflite, .onnx or .pt2 (default: MODEL)",
+    )
+    parser.add_argument(
+        "--tolerance",
+        type=_at_least(float, 0),
+        metavar="T",
+        help="floats may be off by T * (1 + |expected|), integers by T (default: 1e-4 for f32, "
+        "0 for integers)",
+    )
+
+
+def parse_arguments(words: Sequence[str]) -> Namespace:
+    parser = ArgumentParser(prog="mlgoc")
+    commands = parser.add_subparsers(dest="command", required=True)
+
+    def command(name: str, summary: str, rows: int) -> ArgumentParser:
+        subparser = commands.add_parser(name, help=summary, description=summary)
+        _add_common(subparser, rows)
+        return subparser
+
+    _add_reference(command("check", "Compares a model's outputs with expected ones.", 20))
+
+    add = command(
+        "time", "Times a model on this machine, built with $CC and $CFLAGS.", 8
+    ).add_argument
+    add("--steps", action="store_true", help="also time each step")
+    add("--seconds", type=_at_least(float, 0), default=1, help="how long to time (default: 1)")
+
+    self_test = command("self-test", "Writes a C file that tests a model on its target.", 4)
+    _add_reference(self_test)
+    self_test.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
+    self_test.add_argument("--header", help="what the file includes (default: NAME.h)")
+    return parser.parse_args(words)

@@ -1,0 +1,164 @@
+#include "facts.h"
+#include "../guard.h"
+#include "inspect.h"
+#include "support/layers.h"
+#include <string.h>
+
+/* compilation_run passes no context. */
+static struct {
+  ReportFormat format;
+  MlirStringCallback write;
+  void *user_data;
+} job;
+
+static uint64_t mix(uint64_t hash, uintptr_t word) {
+  hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+  return hash ^ hash >> 29;
+}
+
+/* MLIR interns names, types and attributes, so their addresses identify them. Only what reaches a
+   write counts: a rewrite that merely sweeps up, or says why it declined, has not fired. */
+static uint64_t fingerprint(Compilation *c) {
+  const Operations ops = operations_under(c, c->module);
+  Map hashes = {0};
+  uint64_t whole = 0;
+  for (size_t i = 0; i < ops.count; i++) {
+    const MlirOperation op = ops.items[i];
+    uint64_t hash = mix(0, (uintptr_t)mlirOperationGetName(op).ptr);
+    for (intptr_t n = 0; n < mlirOperationGetNumAttributes(op); n++) {
+      const MlirNamedAttribute named = mlirOperationGetAttribute(op, n);
+      if (!same_text(mlirIdentifierStr(named.name).data, "mlgo.untuned"))
+        hash = mix(mix(hash, (uintptr_t)named.name.ptr), (uintptr_t)named.attribute.ptr);
+    }
+    for (int n = 0; n < operand_count(op); n++)
+      hash = mix(hash, *(uint64_t *)map_entry(c, &hashes, operand(op, n).ptr, sizeof hash));
+    if (mlirOperationGetNumResults(op))
+      *(uint64_t *)map_entry(c, &hashes, result(op).ptr, sizeof hash) = hash;
+    else
+      whole = mix(whole, hash);
+  }
+  return whole;
+}
+
+/* Products with padding count, as is usual; those with the gaps of a transposed one do not. */
+static int64_t multiply_adds(MlirOperation op) {
+  if (!same_text(get_string(op, "mlgo.arguments"), "layer") || get_attribute(op, "combiner").ptr)
+    return 0;
+  const Layer layer = {.kernel_h = get_int(op, "kernel_h"),
+                       .kernel_w = get_int(op, "kernel_w"),
+                       .in_c = get_int(op, "in_c"),
+                       .depthwise = get_int(op, "depthwise")};
+  return get_int(op, "batch") * get_int(op, "out_h") * get_int(op, "out_w") * get_int(op, "out_c") *
+         tap_count(&layer) / larger(1, get_int(op, "upsample_h") * get_int(op, "upsample_w"));
+}
+
+static int64_t total_multiply_adds(Compilation *c) {
+  const Operations ops = operations_under(c, c->module);
+  int64_t total = 0;
+  for (size_t i = 0; i < ops.count; i++)
+    total += multiply_adds(ops.items[i]);
+  return total;
+}
+
+static bool is_disabled(Compilation *c, const char *rewrite) {
+  const char *disabled = get_string(c->module, "mlgo.disabled");
+  return disabled && (same_text(disabled, "all") ||
+                      strstr(format(c, "\n%s\n", disabled), format(c, "\n%s\n", rewrite)));
+}
+
+static bool run_stages(Compilation *c, Facts *facts) {
+  for (const Stage *stage = pipeline_stages; !same_text(stage->name, "mlgo-emit"); stage++) {
+    const uint64_t before = stage->is_rewrite ? fingerprint(c) : 0;
+    guard_enter_stage(stage->name);
+    if (!pipeline_run_stage(c->module, stage))
+      return false;
+    guard_enter_stage("inspect");
+    if (same_text(stage->name, "mlgo-import"))
+      facts->multiply_adds = total_multiply_adds(c);
+    if (stage->is_rewrite)
+      PUSH(c, facts->rewrites,
+           (RewriteFacts){stage->name, is_disabled(c, stage->name) ? "disabled"
+                                       : fingerprint(c) != before  ? "fired"
+                                                                   : "idle"});
+  }
+  return true;
+}
+
+/* The first name in a location. TensorFlow joins those of fused layers with semicolons. */
+static const char *layer_name(Compilation *c, MlirLocation location) {
+  if (mlirLocationIsAName(location)) {
+    const char *names = mlirIdentifierStr(mlirLocationNameGetName(location)).data;
+    return names ? format(c, "%.*s", (int)strcspn(names, ";"), names) : NULL;
+  }
+  if (mlirLocationIsACallSite(location))
+    return layer_name(c, mlirLocationCallSiteGetCallee(location));
+  const unsigned count =
+      mlirLocationIsAFused(location) ? mlirLocationFusedGetNumLocations(location) : 0;
+  if (!count)
+    return NULL;
+  MlirLocation *parts = NEW(c, MlirLocation, count);
+  mlirLocationFusedGetLocations(location, parts);
+  return layer_name(c, parts[0]);
+}
+
+static StepFacts step_facts(Compilation *c, MlirOperation op) {
+  const char *reason = get_string(op, "mlgo.untuned");
+  if (!reason && is_op(op, "mlgo.conv"))
+    reason = "mlgo-tune-layers is disabled";
+  return (StepFacts){op, step_label(c, op), layer_name(c, mlirOperationGetLocation(op)), reason,
+                     multiply_adds(op)};
+}
+
+/* Equal constants are stored once, and those inside a loop are literals. */
+static int64_t new_constant_bytes(Compilation *c, Map *stored, MlirOperation user) {
+  int64_t bytes = 0;
+  for (int i = 0; i < operand_count(user); i++) {
+    const MlirOperation op = producer(operand(user, i));
+    if (!is_op(op, "mlgo.const") || is_op(mlirOperationGetParentOperation(op), "mlgo.loop") ||
+        map_get(stored, get_attribute(op, "value").ptr))
+      continue;
+    map_put(c, stored, get_attribute(op, "value").ptr, op.ptr);
+    bytes += bytes_of(result(op));
+  }
+  return bytes;
+}
+
+static void read_plan(Compilation *c, Facts *facts) {
+  const Operations ops = operations_under(c, c->module);
+  Map stored = {0};
+  for (size_t i = 0; i < ops.count; i++) {
+    const MlirOperation op = ops.items[i];
+    facts->constant_bytes += new_constant_bytes(c, &stored, op);
+    if (is_buffer_in(op, "in"))
+      PUSH(c, facts->inputs, op);
+    else if (is_buffer_in(op, "out"))
+      PUSH(c, facts->outputs, op);
+    else if (is_buffer_in(op, "state"))
+      facts->state_bytes += bytes_of(result(op));
+    else if (is_step(op))
+      PUSH(c, facts->steps, step_facts(c, op));
+  }
+  facts->entry = get_string(c->module, "mlgo.entry");
+  facts->scratch_bytes = get_int(c->module, "mlgo.scratch_bytes");
+}
+
+static bool inspect(Compilation *c) {
+  static void (*const writers[])(Compilation *, Text *, const Facts *) = {
+      [REPORT_TEXT] = write_text, [REPORT_JSON] = write_json, [REPORT_DOT] = write_dot};
+  Facts facts = {0};
+  if (!run_stages(c, &facts))
+    return false;
+  read_plan(c, &facts);
+  Text text = {0};
+  writers[job.format](c, &text, &facts);
+  job.write(ref(text.items), job.user_data);
+  return true;
+}
+
+bool inspect_model(MlirOperation module, ReportFormat format, MlirStringCallback write,
+                   void *user_data) {
+  job.format = format;
+  job.write = write;
+  job.user_data = user_data;
+  return compilation_run(module, inspect);
+}

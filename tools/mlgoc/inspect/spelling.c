@@ -1,0 +1,40 @@
+#include "facts.h"
+#include <iconv.h>
+#include <string.h>
+
+const char *spell_sizes(Compilation *c, MlirOperation buffer, const char *separator) {
+  Text text = {0};
+  for (int d = 0; d < mlirDenseArrayGetNumElements(get_attribute(buffer, "shape")); d++)
+    append(c, &text, "%s%" PRId64, d ? separator : "", get_element(buffer, "shape", d));
+  return text_of(&text);
+}
+
+const char *spell_type(Compilation *c, MlirOperation buffer) {
+  const char *type = get_string(buffer, "type");
+  if (!type)
+    return format(c, "%" PRId64 "x%s", count_of(result(buffer)),
+                  elements[element_of(result(buffer))].name);
+  const char *sizes = spell_sizes(c, buffer, "x");
+  return format(c, "%s%s%s", sizes, *sizes ? "x" : "", type);
+}
+
+static bool is_utf8(Compilation *c, const char *text) {
+  size_t in_left = strlen(text), out_left = 4 * in_left;
+  char *in = (char *)text, *out = allocate(c, out_left);
+  iconv_t converter = iconv_open("UTF-32LE", "UTF-8");
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  return in_left == 0;
+}
+
+const char *escaped(Compilation *c, const char *name, const char *special, const char *escape) {
+  const bool is_text = is_utf8(c, name);
+  Text text = {0};
+  for (; *name; name++) {
+    const unsigned char byte = *name;
+    const bool is_plain =
+        byte < 128 ? byte >= ' ' && byte != 127 && !strchr(special, byte) : is_text;
+    append(c, &text, is_plain ? "%c" : escape, byte);
+  }
+  return text_of(&text);
+}

@@ -1,0 +1,114 @@
+#include "programs.h"
+#include "diagnostics.h"
+#include <errno.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { STREAM_COUNT = 3, MAX_RELAYED_LINES = 40, MAX_RELAYED_COLUMNS = 600 };
+
+bool programs_prefer(const char *directory) {
+  const char *path = getenv("PATH");
+  char *joined;
+  if (asprintf(&joined, "%s:%s", directory, path ? path : "/usr/bin:/bin") < 0)
+    return report_error("mlgoc", "out of memory");
+  setenv("PATH", joined, true);
+  free(joined);
+  return true;
+}
+
+bool find_python_launcher(char path[PATH_MAX]) {
+  char self[PATH_MAX];
+  if (!realpath("/proc/self/exe", self))
+    return report_error("mlgoc", "cannot find this program's own path: %s", strerror(errno));
+  setenv("MLGOC", self, true);
+  *strrchr(self, '/') = '\0';
+  return (snprintf(path, PATH_MAX, "%s/%s", self, PYTHON_LAUNCHER) < PATH_MAX &&
+          access(path, R_OK) == 0) ||
+         report_error("mlgoc", "the installation lacks %s/%s", self, PYTHON_LAUNCHER);
+}
+
+/* Converters quote whole modules, weights and all, so the end of long lines is left out. The last
+   lines are kept: that is where Python says what went wrong. */
+static void relay(FILE *messages, const char *path) {
+  char *line = NULL;
+  size_t capacity = 0;
+  long count = 0;
+  bool ok = fseek(messages, 0, SEEK_SET) == 0;
+  while (ok && getline(&line, &capacity, messages) >= 0)
+    count++;
+  ok = ok && fseek(messages, 0, SEEK_SET) == 0;
+  for (long i = 0; ok && getline(&line, &capacity, messages) >= 0; i++) {
+    int length = (int)strcspn(line, "\n");
+    bool is_long = length > MAX_RELAYED_COLUMNS;
+    if (i < MAX_RELAYED_LINES / 2 || i >= count - MAX_RELAYED_LINES / 2)
+      report_note(path, "%.*s%s", is_long ? MAX_RELAYED_COLUMNS : length, line,
+                  is_long ? "..." : "");
+    else if (i == MAX_RELAYED_LINES / 2)
+      report_note(path, "(%ld more lines)", count - MAX_RELAYED_LINES);
+  }
+  free(line);
+}
+
+/* Returns an errno. */
+static int spawn_and_wait(const char *const *command, FILE *const *streams, int *status) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int i = 0; i < STREAM_COUNT; i++)
+    posix_spawn_file_actions_adddup2(&actions, fileno(streams[i]), i);
+  signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, the status would be lost */
+  pid_t child;
+  int error = posix_spawnp(&child, command[0], &actions, NULL, (char *const *)command, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return error || waitpid(child, status, 0) == child ? error : errno;
+}
+
+static bool convert_through(Source *source, const char *const *command, const char *remedy,
+                            FILE *const *streams) {
+  if (!streams[0] || !streams[1] || !streams[2] ||
+      fwrite(source->data, 1, source->size, streams[0]) < source->size ||
+      fseek(streams[0], 0, SEEK_SET) != 0)
+    return report_error(source->path, "cannot write a temporary file: %s", strerror(errno));
+  int status = 0, error = spawn_and_wait(command, streams, &status);
+  if (error == ENOENT)
+    return report_error(source->path, "reading this needs %s, which is not on PATH; %s", command[0],
+                        remedy);
+  if (error)
+    return report_error(source->path, "cannot run %s: %s", command[0], strerror(error));
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 0) {
+    lseek(fileno(streams[1]), 0, SEEK_SET);
+    return source_replace(source, fileno(streams[1]));
+  }
+  report_error(source->path, "the converter failed%s%s", WIFSIGNALED(status) ? ": " : "",
+               WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
+  relay(streams[2], source->path);
+  return false;
+}
+
+/* Files, where pipes would have to be served all at once. */
+bool run_converter(Source *source, const char *const *command, const char *remedy) {
+  FILE *const streams[STREAM_COUNT] = {tmpfile(), tmpfile(), tmpfile()};
+  bool ok = convert_through(source, command, remedy, streams);
+  for (int i = 0; i < STREAM_COUNT; i++)
+    if (streams[i])
+      fclose(streams[i]);
+  return ok;
+}
+
+void exec_python_command(int argc, char **argv) {
+  char launcher[PATH_MAX];
+  const char *command[argc + 3];
+  command[0] = "python3";
+  command[1] = "-B";
+  command[2] = launcher;
+  for (int i = 1; i <= argc; i++)
+    command[i + 2] = argv[i];
+  if (!find_python_launcher(launcher))
+    return;
+  execvp(command[0], (char *const *)command);
+  report_error("mlgoc", "'%s' needs python3, which cannot be run: %s", argv[1], strerror(errno));
+}
