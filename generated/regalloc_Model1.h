@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_D8E23768A23C2DB6
-#define MLGO_regalloc_Model1_D8E23768A23C2DB6
+#ifndef MLGO_regalloc_Model1_45ED2FB6DC25A546
+#define MLGO_regalloc_Model1_45ED2FB6DC25A546
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -265,6 +265,18 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_
   return (mask & a) | (~mask & b);
 }
 
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i1(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  return regalloc_Model1_mlgo_mask(regalloc_Model1_mlgo_load_i8(p, i, n) != 0);
+}
+
+/* Any type of up to 32 bits. A float comes and goes as its bits. */
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load(int type, const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+  return type == regalloc_Model1_mlgo_type_i1    ? regalloc_Model1_mlgo_load_i1(p, i, n)
+         : type == regalloc_Model1_mlgo_type_i8  ? regalloc_Model1_mlgo_load_i8(p, i, n)
+         : type == regalloc_Model1_mlgo_type_i16 ? regalloc_Model1_mlgo_load_i16(p, i, n)
+                                 : regalloc_Model1_mlgo_load_i32(p, i, n);
+}
+
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_sub_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
   return regalloc_Model1_mlgo_rounded(a - b);
 }
@@ -283,18 +295,6 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_select_
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_min_number_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
   return regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_is_nan(b), a, regalloc_Model1_mlgo_smaller(a, b));
-}
-
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i1(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
-  return regalloc_Model1_mlgo_mask(regalloc_Model1_mlgo_load_i8(p, i, n) != 0);
-}
-
-/* Any type of up to 32 bits. A float comes and goes as its bits. */
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load(int type, const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
-  return type == regalloc_Model1_mlgo_type_i1    ? regalloc_Model1_mlgo_load_i1(p, i, n)
-         : type == regalloc_Model1_mlgo_type_i8  ? regalloc_Model1_mlgo_load_i8(p, i, n)
-         : type == regalloc_Model1_mlgo_type_i16 ? regalloc_Model1_mlgo_load_i16(p, i, n)
-                                 : regalloc_Model1_mlgo_load_i32(p, i, n);
 }
 
 regalloc_Model1_mlgo_function int64_t regalloc_Model1_mlgo_load_i64(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {

@@ -92,12 +92,13 @@ static int64_t rescaled(const Fusion *fusion, int64_t channel, int64_t sum) {
 }
 
 /* The constants of mlgo_narrow_scale, if it is exact for every sum that the channel can reach. */
-static bool narrow_scale(const Fusion *fusion, const Totals *totals, int64_t channel,
+static bool narrow_scale(const Fusion *fusion, const Totals *totals, int64_t channel, bool doubled,
                          Scale *scale) {
   const int64_t zero = fusion->layer.in_zero, bias = fusion->bias ? fusion->bias[channel].i : 0;
   const int64_t low = bias + totals->positive * (-128 - zero) + totals->negative * (127 - zero);
   const int64_t high = bias + totals->positive * (127 - zero) + totals->negative * (-128 - zero);
-  const int64_t multiplier = fusion->multiplier[channel].i, shift = fusion->shift[channel].i - 31;
+  const int64_t multiplier = fusion->multiplier[channel].i,
+                shift = fusion->shift[channel].i - 32 + doubled;
   if (low < INT32_MIN || high > INT32_MAX || multiplier < 0 || shift < 1 || shift > 31)
     return false;
   /* Pruned channels have extreme scales and biases, but only one result. */
@@ -112,17 +113,26 @@ static bool narrow_scale(const Fusion *fusion, const Totals *totals, int64_t cha
          larger(high, 0) + 1 + addend <= INT32_MAX && addend - 1 >= INT32_MIN;
 }
 
+static bool narrow_scales(const Fusion *fusion, const Totals *totals, bool doubled, Scale *scales) {
+  for (int64_t channel = 0; channel < fusion->layer.out_c; channel++)
+    if (!narrow_scale(fusion, &totals[channel], channel, doubled, &scales[channel]))
+      return false;
+  return true;
+}
+
 MlirValue pack_scales(Compilation *c, Fusion *fusion, const Constant *weights) {
   Layer *layer = &fusion->layer;
   const Totals *totals = weight_totals(c, layer, weights);
   Scale *scales = NEW(c, Scale, layer->out_c);
-  bool narrow = true;
-  for (int64_t channel = 0; narrow && channel < layer->out_c; channel++)
-    narrow = narrow_scale(fusion, &totals[channel], channel, &scales[channel]);
+  const bool twice = layer->rescale == mlgo_rescale_twice;
+  /* After a ReLU, how a negative sum was rounded cannot show. */
+  const bool round_negatives = twice && layer->low_int < fusion->out_zero;
+  const bool doubled = round_negatives || !narrow_scales(fusion, totals, false, scales);
+  const bool narrow = !doubled || narrow_scales(fusion, totals, true, scales);
   if (narrow) {
-    layer->double_round = layer->rescale == mlgo_rescale_twice;
-    /* After a ReLU, how a negative sum was rounded cannot show. */
-    layer->round_negatives = layer->double_round && layer->low_int < fusion->out_zero;
+    layer->double_round = twice;
+    layer->round_negatives = round_negatives;
+    layer->doubles_sums = doubled;
     layer->rescale = mlgo_rescale_narrow;
   }
   const int64_t table = table_size(layer);

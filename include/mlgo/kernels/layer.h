@@ -53,7 +53,7 @@ typedef struct {
   mlgo_index fold; /* adjacent pixels that a depthwise kernel treats as one */
   int has_rows, has_bias, has_residual, has_low, has_high, canonical;
   float low, high;
-  int rescale, double_round, round_negatives;
+  int rescale, double_round, round_negatives, doubles_sums;
   int32_t low_int, high_int;
 } mlgo_layer;
 

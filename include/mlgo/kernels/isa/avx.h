@@ -17,6 +17,18 @@ mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
   return v;
 }
 
+mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
+  if (size == 1 && !upper)
+    mlgo_binary(a, "vpunpcklbw", a, b);
+  else if (size == 1)
+    mlgo_binary(a, "vpunpckhbw", a, b);
+  else if (!upper)
+    mlgo_binary(a, "vpunpcklwd", a, b);
+  else
+    mlgo_binary(a, "vpunpckhwd", a, b);
+  return a;
+}
+
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
   mlgo_binary(a, "vmaxps", a, b);
   return a;

@@ -80,6 +80,10 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
   mlgo_write128((char *)p + 2 * i, 2 * n, mlgo_narrow(v));
 }
 
+mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
+  return mlgo_shuffle(v, v, 0, 2, 4, 6, 1, 3, 5, 7);
+}
+
 mlgo_inline int mlgo_count_true(mlgo_vi mask) {
   return __builtin_popcount((unsigned)__builtin_ia32_movmskps256((mlgo_vf)mask));
 }

@@ -41,3 +41,7 @@ mlgo_inline mlgo_vi mlgo_max_i32(mlgo_vi a, mlgo_vi b) {
 mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
   return mlgo_blend(mlgo_mask(a < b), a, b);
 }
+
+mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
+  return v;
+}

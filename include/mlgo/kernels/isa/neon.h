@@ -31,6 +31,18 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
   mlgo_write((char *)p + 2 * i, 2 * n, v);
 }
 
+mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
+  if (size == 1 && !upper)
+    __asm__("zip1 %0.16b, %0.16b, %1.16b" : "+w"(a) : "w"(b));
+  else if (size == 1)
+    __asm__("zip2 %0.16b, %0.16b, %1.16b" : "+w"(a) : "w"(b));
+  else if (!upper)
+    __asm__("zip1 %0.8h, %0.8h, %1.8h" : "+w"(a) : "w"(b));
+  else
+    __asm__("zip2 %0.8h, %0.8h, %1.8h" : "+w"(a) : "w"(b));
+  return a;
+}
+
 /* Not fmax and fmin, which order zeros and treat NaN otherwise than the other paths. */
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
   return (mlgo_vf)mlgo_blend(mlgo_mask(a > b), (mlgo_vi)a, (mlgo_vi)b);

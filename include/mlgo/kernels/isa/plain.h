@@ -230,11 +230,19 @@ mlgo_inline mlgo_vi mlgo_high_halves(mlgo_vl even, mlgo_vl odd) {
   return (int32_t)(even >> 32);
 }
 
-/* Lanes of four bytes from memory, the first byte being the lowest. */
-mlgo_inline mlgo_vi mlgo_load_quads(const void *p, mlgo_index i, mlgo_index n) {
-  const unsigned char *b = (const unsigned char *)p + 4 * i;
-  (void)n;
-  return (int32_t)(b[0] | (uint32_t)b[1] << 8 | (uint32_t)b[2] << 16 | (uint32_t)b[3] << 24);
+/* Takes units of `size` bytes from `a` and `b` in turn, from the lower or the upper half of each
+   128 bits of them. Here a vector is only four bytes. */
+mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
+  char zipped[4];
+  mlgo_unroll
+  for (int i = 0; i < 4; i++)
+    zipped[i] = ((const char *)(i / size % 2 ? &b : &a))[2 * upper + (size == 1 ? i / 2 : i % 2)];
+  return mlgo_read(zipped, 4);
+}
+
+/* Reorders words so that two rounds of zips leave them in order. */
+mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
+  return v;
 }
 
 /* Quads of bytes, in the form that `dot` wants. */

@@ -93,6 +93,10 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
   mlgo_write((char *)p + 2 * i, 2 * n, v);
 }
 
+mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
+  return mlgo_shuffle(v, v, 0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+}
+
 mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
   const unsigned lanes = __builtin_ia32_cmpps512_mask(a, b, 29 /* >= */, 0xffff, 4 /* as set */);
   return __builtin_popcountll(lanes);

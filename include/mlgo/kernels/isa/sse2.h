@@ -34,6 +34,18 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
   mlgo_write((char *)p + 2 * i, 2 * n, v);
 }
 
+mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
+  if (size == 1 && !upper)
+    mlgo_update("punpcklbw", a, b);
+  else if (size == 1)
+    mlgo_update("punpckhbw", a, b);
+  else if (!upper)
+    mlgo_update("punpcklwd", a, b);
+  else
+    mlgo_update("punpckhwd", a, b);
+  return a;
+}
+
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
   mlgo_update("maxps", a, b);
   return a;

@@ -9,10 +9,6 @@ mlgo_inline mlgo_vf mlgo_load_f32(const void *p, mlgo_index i, mlgo_index n) {
   return (mlgo_vf)mlgo_load_i32(p, i, n);
 }
 
-mlgo_inline mlgo_vi mlgo_load_quads(const void *p, mlgo_index i, mlgo_index n) {
-  return mlgo_load_i32(p, i, n);
-}
-
 mlgo_inline void mlgo_store_i32(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
   mlgo_write((char *)p + 4 * i, 4 * n, v);
 }

@@ -5,6 +5,7 @@
    band or tile that would stick out is moved back instead, and computes some pixels again. */
 #pragma once
 
+#include "stage.h"
 #include "tile.h"
 
 /* A size of at most `most` that covers `total` with little or nothing left over. */
@@ -101,44 +102,6 @@ mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_ind
     mlgo_run_block(p, w, word, block, first_row);
   if (end < words)
     mlgo_run_block(p, w, end, words - end, first_row);
-}
-
-mlgo_inline void mlgo_stage_vector(const mlgo_layer *p, char *to, mlgo_vi v, mlgo_index bytes) {
-  mlgo_write(to, bytes, p->type == mlgo_type_f32 ? mlgo_opaque(v) : mlgo_flip_bytes(v));
-}
-
-/* Copies input, or padding, into the workspace. */
-mlgo_inline void mlgo_stage(const mlgo_layer *p, char *to, const char *from, int is_padding,
-                            mlgo_index bytes) {
-  const mlgo_index size = 4 * mlgo_lanes, whole = bytes / size * size;
-  const mlgo_vi padding = mlgo_splat_i32((int32_t)(0x01010101u * (uint8_t)p->in_zero));
-  mlgo_no_unroll
-  for (mlgo_index i = 0; i < whole; i += size)
-    mlgo_stage_vector(p, to + i, is_padding ? padding : mlgo_read(from + i, size), size);
-  if (whole < bytes)
-    mlgo_stage_vector(p, to + whole, is_padding ? padding : mlgo_read(from + whole, bytes - whole),
-                      bytes - whole);
-}
-
-/* Stages the rows of a band from input row `top` on. Side padding is needed only once. */
-mlgo_inline void mlgo_stage_band(const mlgo_layer *p, const char *image, mlgo_index top,
-                                 int first) {
-  const mlgo_index pixel = p->in_c * mlgo_size_of(p->type), width = mlgo_window_span_w(p);
-  const mlgo_index left = mlgo_least(p->pad_left, width), right = mlgo_least(left + p->in_w, width);
-  const mlgo_index rows = mlgo_window_span_h(p, p->band);
-  mlgo_no_unroll
-  for (mlgo_index row = 0; row < rows; row++) {
-    char *to = (char *)p->workspace + row * width * pixel;
-    if (first) {
-      mlgo_stage(p, to, image, 1, left * pixel);
-      mlgo_stage(p, to + right * pixel, image, 1, (width - right) * pixel);
-    }
-    if (top + row < 0 || top + row >= p->in_h)
-      mlgo_stage(p, to + left * pixel, image, 1, (right - left) * pixel);
-    else
-      mlgo_stage(p, to + left * pixel, image + (top + row) * p->in_w * pixel, 0,
-                 (right - left) * pixel);
-  }
 }
 
 mlgo_inline void mlgo_list_nonzero(const mlgo_layer *p, const char *input) {

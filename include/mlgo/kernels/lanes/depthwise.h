@@ -3,6 +3,7 @@
 #pragma once
 
 #include "epilogue.h"
+#include "stage.h"
 
 enum { mlgo_strip = 6 };
 
@@ -70,53 +71,51 @@ mlgo_inline void mlgo_depthwise_f32(const mlgo_layer *p) {
   }
 }
 
-/* Interleaves `n` elements of up to four input rows into quads. */
+/* Interleaves `n` bytes of up to four input rows into quads. A null row is padding. */
 mlgo_inline void mlgo_stack_quads(const mlgo_layer *p, char *to, const char *const *lines,
-                                  mlgo_index count, int complete, mlgo_index i, mlgo_index n) {
-  mlgo_vu quads = (mlgo_vu)mlgo_splat_i32(0);
+                                  mlgo_index count, mlgo_index i, mlgo_index n) {
+  mlgo_vi rows[4];
   mlgo_unroll
   for (int k = 0; k < 4; k++)
-    if (k < count) {
-      const mlgo_vi x =
-          complete || lines[k] ? mlgo_load_i8(lines[k], i, n) : mlgo_splat_i32(p->in_zero);
-      quads += (mlgo_vu)x << 8 * k;
-    }
-  /* Each byte counts from -128, so adding the offsets last also undoes the sign extension. */
-  mlgo_store_i32(to, i, n, (mlgo_vi)(quads + 0x80808080u));
+    rows[k] = k >= count ? rows[0]
+                         : mlgo_flip_bytes(lines[k] ? mlgo_before_zips(mlgo_read(lines[k] + i, n))
+                                                    : mlgo_padding(p));
+  mlgo_unroll
+  for (int part = 0; part < 4; part++)
+    if (part * mlgo_lanes < n)
+      mlgo_store_i32(to, i + part * mlgo_lanes, mlgo_least(mlgo_lanes, n - part * mlgo_lanes),
+                     mlgo_zip(mlgo_zip(rows[0], rows[1], 1, part / 2),
+                              mlgo_zip(rows[2], rows[3], 1, part / 2), 2, part % 2));
 }
 
 mlgo_inline void mlgo_stack_line(const mlgo_layer *p, char *to, const char *const *lines,
-                                 mlgo_index count, int complete, mlgo_index length) {
-  const mlgo_index whole = length / mlgo_lanes * mlgo_lanes;
+                                 mlgo_index count, mlgo_index length) {
+  const mlgo_index size = 4 * mlgo_lanes, whole = length / size * size;
   mlgo_no_unroll
-  for (mlgo_index i = 0; i < whole; i += mlgo_lanes)
-    mlgo_stack_quads(p, to, lines, count, complete, i, mlgo_lanes);
+  for (mlgo_index i = 0; i < whole; i += size)
+    mlgo_stack_quads(p, to, lines, count, i, size);
   if (whole < length)
-    mlgo_stack_quads(p, to, lines, count, complete, whole, length - whole);
+    mlgo_stack_quads(p, to, lines, count, whole, length - whole);
 }
 
 /* Fills the workspace for one output row: for each four kernel rows, a padded line of quads. */
 mlgo_inline void mlgo_stack_rows(const mlgo_layer *p, mlgo_index row) {
-  const mlgo_index width = mlgo_window_span_w(p), left = mlgo_least(p->pad_left, width);
-  const mlgo_index length = mlgo_least(p->in_w, width - left) * p->in_c;
+  const mlgo_index width = mlgo_window_span_w(p), left = mlgo_staged_left(p);
+  const mlgo_index length = mlgo_staged_inside(p) * p->in_c;
   const char *image = (const char *)p->input + row / p->out_h * p->in_h * p->in_w * p->in_c;
   mlgo_unroll
   for (mlgo_index ky = 0, ky_end = p->kernel_h; ky < ky_end; ky += 4) {
     const mlgo_index count = mlgo_least(4, p->kernel_h - ky);
     const char *lines[4];
-    int complete = 1;
+
     mlgo_unroll
     for (int k = 0; k < 4; k++) {
       const mlgo_index y = row % p->out_h * p->stride_h - p->pad_top + (ky + k) * p->dilation_h;
-      const int inside = y >= 0 && y < p->in_h;
-      lines[k] = inside ? image + y * p->in_w * p->in_c : 0;
-      complete &= inside || k >= count;
+
+      lines[k] = y >= 0 && y < p->in_h ? image + y * p->in_w * p->in_c : 0;
     }
     char *to = (char *)p->workspace + 4 * (ky / 4 * width + left) * p->in_c;
-    if (complete)
-      mlgo_stack_line(p, to, lines, count, 1, length);
-    else
-      mlgo_stack_line(p, to, lines, count, 0, length);
+    mlgo_stack_line(p, to, lines, count, length);
   }
 }
 
@@ -128,7 +127,7 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
   mlgo_quads w[mlgo_most_depthwise_quads];
   mlgo_unroll
   for (mlgo_index tap = 0; tap < taps; tap++)
-    w[tap] = mlgo_signed_quads(mlgo_load_quads(p->weights, tap * table + channel, mlgo_lanes));
+    w[tap] = mlgo_signed_quads(mlgo_load_i32(p->weights, tap * table + channel, mlgo_lanes));
   mlgo_no_unroll
   for (mlgo_index ox = 0, ox_end = p->out_w; ox < ox_end; ox += p->fold) {
     mlgo_vi sum = c.bias;
@@ -146,9 +145,9 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
 /* A column of the window is one quad, so a 3x3 window takes three dot products. */
 mlgo_inline void mlgo_depthwise_i8(const mlgo_layer *p) {
   const mlgo_index channels = p->in_c * p->fold, whole = channels / mlgo_lanes * mlgo_lanes;
-  const mlgo_index quads = mlgo_divide_up(p->kernel_h, 4) * mlgo_window_span_w(p) * p->in_c;
-  for (mlgo_index i = 0; i < 4 * quads; i++)
-    ((char *)p->workspace)[i] = (char)(p->in_zero ^ 0x80);
+  for (mlgo_index line = 0; 4 * line < p->kernel_h; line++)
+    mlgo_stage_sides(p, (char *)p->workspace + 4 * line * mlgo_window_span_w(p) * p->in_c,
+                     4 * p->in_c);
   mlgo_no_unroll
   for (mlgo_index row = 0, row_end = p->batch * p->out_h; row < row_end; row++) {
     mlgo_stack_rows(p, row);

@@ -38,17 +38,19 @@ mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, ml
   mlgo_store_f32(p->output, out, n, p->canonical ? mlgo_canonical_f32(sum) : sum);
 }
 
-/* TOSA's rescale when the shift is above 31 and |sum| < 2^30. The first 31 bits of the shift come
-   free, as the high half of a doubled product; `addend` holds the rounding and the zero point. */
+/* TOSA's rescale when the shift is above 31 and |sum| < 2^30. The first 32 bits of the shift come
+   free, as the high half of a product; `addend` holds the rounding and the zero point. Doubling
+   the sum keeps one more bit, which a shift of 32 and the rounding of negative sums both need. */
 mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum) {
-  const mlgo_vi doubled = mlgo_add_i32(sum, sum);
-  const int64_t half = p->double_round ? (int64_t)1 << 31 : 0;
-  mlgo_vi high = mlgo_high_halves(
-      mlgo_mul_even(doubled, c->multiplier) + half,
-      mlgo_mul_even(mlgo_odd_to_even(doubled), mlgo_odd_to_even(c->multiplier)) + half);
-  if (p->round_negatives)
-    high = mlgo_add_i32(high, sum >> 31);
-  return mlgo_add_i32(high, c->addend) >> c->shift;
+  const mlgo_vi x = p->doubles_sums ? mlgo_add_i32(sum, sum) : sum;
+  const uint64_t half = p->double_round ? (uint64_t)1 << (30 + p->doubles_sums) : 0;
+  const mlgo_vul even = (mlgo_vul)c->addend << 32 | half;
+  const mlgo_vul odd = (mlgo_vul)c->addend >> 32 << 32 | half;
+  const mlgo_vi high = mlgo_high_halves(
+      (mlgo_vl)((mlgo_vul)mlgo_mul_even(x, c->multiplier) + even),
+      (mlgo_vl)((mlgo_vul)mlgo_mul_even(mlgo_odd_to_even(x), mlgo_odd_to_even(c->multiplier)) +
+                odd));
+  return (p->round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
 }
 
 /* `sum` already holds the bias. */

@@ -1,0 +1,58 @@
+/* Copies input into a layer's workspace, with its padding. Bytes are made unsigned on the way. */
+#pragma once
+
+#include "../layer.h"
+#include "memory.h"
+
+mlgo_inline mlgo_vi mlgo_padding(const mlgo_layer *p) {
+  return mlgo_splat_i32((int32_t)(0x01010101u * (uint8_t)p->in_zero));
+}
+
+mlgo_inline void mlgo_stage_vector(const mlgo_layer *p, char *to, const char *from, int is_padding,
+                                   mlgo_index bytes) {
+  const mlgo_vi v = is_padding ? mlgo_padding(p) : mlgo_read(from, bytes);
+  mlgo_write(to, bytes, p->type == mlgo_type_f32 ? mlgo_opaque(v) : mlgo_flip_bytes(v));
+}
+
+/* For padding, `from` is not read. */
+mlgo_inline void mlgo_stage(const mlgo_layer *p, char *to, const char *from, int is_padding,
+                            mlgo_index bytes) {
+  const mlgo_index size = 4 * mlgo_lanes, whole = bytes / size * size;
+  mlgo_no_unroll
+  for (mlgo_index i = 0; i < whole; i += size)
+    mlgo_stage_vector(p, to + i, from + i, is_padding, size);
+  if (whole < bytes)
+    mlgo_stage_vector(p, to + whole, from + whole, is_padding, bytes - whole);
+}
+
+/* A staged row is `left` pixels of padding, `inside` pixels of input, and padding again. */
+mlgo_inline mlgo_index mlgo_staged_left(const mlgo_layer *p) {
+  return mlgo_least(p->pad_left, mlgo_window_span_w(p));
+}
+
+mlgo_inline mlgo_index mlgo_staged_inside(const mlgo_layer *p) {
+  return mlgo_least(p->in_w, mlgo_window_span_w(p) - mlgo_staged_left(p));
+}
+
+mlgo_inline void mlgo_stage_sides(const mlgo_layer *p, char *row, mlgo_index pixel_bytes) {
+  const mlgo_index right = mlgo_staged_left(p) + mlgo_staged_inside(p);
+  mlgo_stage(p, row, row, 1, mlgo_staged_left(p) * pixel_bytes);
+  mlgo_stage(p, row + right * pixel_bytes, row, 1, (mlgo_window_span_w(p) - right) * pixel_bytes);
+}
+
+/* Stages the rows of a band from input row `top` on. The sides are needed only the first time. */
+mlgo_inline void mlgo_stage_band(const mlgo_layer *p, const char *image, mlgo_index top,
+                                 int first) {
+  const mlgo_index pixel = p->in_c * mlgo_size_of(p->type), rows = mlgo_window_span_h(p, p->band);
+  mlgo_no_unroll
+  for (mlgo_index y = 0; y < rows; y++) {
+    char *row = (char *)p->workspace + y * mlgo_window_span_w(p) * pixel;
+    char *inside = row + mlgo_staged_left(p) * pixel;
+    if (first)
+      mlgo_stage_sides(p, row, pixel);
+    if (top + y < 0 || top + y >= p->in_h)
+      mlgo_stage(p, inside, inside, 1, mlgo_staged_inside(p) * pixel);
+    else
+      mlgo_stage(p, inside, image + (top + y) * p->in_w * pixel, 0, mlgo_staged_inside(p) * pixel);
+  }
+}
