@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_55479951D528A2A5
-#define MLGO_inliner_Model1_55479951D528A2A5
+#ifndef MLGO_inliner_Model1_8104CA356002A420
+#define MLGO_inliner_Model1_8104CA356002A420
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -90,6 +90,7 @@ static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 /* The rest of this file is the implementation, and at its end a class for C++. */
 
 #define inliner_Model1_mlgo_small 0
+#define inliner_Model1_mlgo_layer_kinds 0
 
 #ifndef inliner_Model1_mlgo_small
 #define inliner_Model1_mlgo_small 0
@@ -335,6 +336,7 @@ public:
 #undef inliner_Model1_mlgo_offset_of
 #undef inliner_Model1_mlgo_member
 #undef inliner_Model1_mlgo_trace
+#undef inliner_Model1_mlgo_layer_kinds
 
 #endif
 

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model2_C662A547D75B2545
-#define MLGO_inliner_Model2_C662A547D75B2545
+#ifndef MLGO_inliner_Model2_288E84CF93650FD7
+#define MLGO_inliner_Model2_288E84CF93650FD7
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -88,6 +88,7 @@ static inline const inliner_Model2_mlgo_model *inliner_Model2_describe(void);
 /* The rest of this file is the implementation, and at its end a class for C++. */
 
 #define inliner_Model2_mlgo_small 0
+#define inliner_Model2_mlgo_layer_kinds 0
 
 #ifndef inliner_Model2_mlgo_small
 #define inliner_Model2_mlgo_small 0
@@ -324,6 +325,7 @@ public:
 #undef inliner_Model2_mlgo_offset_of
 #undef inliner_Model2_mlgo_member
 #undef inliner_Model2_mlgo_trace
+#undef inliner_Model2_mlgo_layer_kinds
 
 #endif
 

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_A22D2E3DCF233001
-#define MLGO_priority_Model1_A22D2E3DCF233001
+#ifndef MLGO_priority_Model1_830CF939141A2939
+#define MLGO_priority_Model1_830CF939141A2939
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -88,6 +88,7 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 /* The rest of this file is the implementation, and at its end a class for C++. */
 
 #define priority_Model1_mlgo_small 0
+#define priority_Model1_mlgo_layer_kinds 0
 
 #ifndef priority_Model1_mlgo_small
 #define priority_Model1_mlgo_small 0
@@ -119,6 +120,16 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 #define priority_Model1_mlgo_api static inline __attribute__((unused))
 #else
 #define priority_Model1_mlgo_api static inline
+#endif
+
+/* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it, so where it
+   may use those instructions, a select's operands are kept opaque. */
+#if !defined(__clang__)
+#define priority_Model1_mlgo_clang_avx512(lanes) 0
+#elif defined(__AVX512F__)
+#define priority_Model1_mlgo_clang_avx512(lanes) 1
+#else
+#define priority_Model1_mlgo_clang_avx512(lanes) ((lanes) == 16)
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
@@ -198,17 +209,17 @@ priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p, priorit
 
 /* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
 priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
+#if priority_Model1_mlgo_clang_avx512(1)
+  __asm__("" : "+r"(v));
+#endif
   return v;
 }
 
 priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
-#ifdef __clang__
-  /* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it. */
-  if (priority_Model1_mlgo_lanes == 16) {
+  if (priority_Model1_mlgo_clang_avx512(priority_Model1_mlgo_lanes)) {
     a = priority_Model1_mlgo_opaque(a);
     b = priority_Model1_mlgo_opaque(b);
   }
-#endif
   return (mask & a) | (~mask & b);
 }
 
@@ -399,6 +410,7 @@ public:
 #undef priority_Model1_mlgo_function
 #undef priority_Model1_mlgo_step
 #undef priority_Model1_mlgo_api
+#undef priority_Model1_mlgo_clang_avx512
 #undef priority_Model1_mlgo_may_alias
 #undef priority_Model1_mlgo_inline
 #undef priority_Model1_mlgo_mask
@@ -406,6 +418,7 @@ public:
 #undef priority_Model1_mlgo_offset_of
 #undef priority_Model1_mlgo_member
 #undef priority_Model1_mlgo_trace
+#undef priority_Model1_mlgo_layer_kinds
 
 #endif
 

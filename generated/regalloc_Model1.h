@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_45ED2FB6DC25A546
-#define MLGO_regalloc_Model1_45ED2FB6DC25A546
+#ifndef MLGO_regalloc_Model1_8753BE5D006F9301
+#define MLGO_regalloc_Model1_8753BE5D006F9301
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -90,6 +90,7 @@ static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
 /* The rest of this file is the implementation, and at its end a class for C++. */
 
 #define regalloc_Model1_mlgo_small 0
+#define regalloc_Model1_mlgo_layer_kinds 0
 
 #ifndef regalloc_Model1_mlgo_small
 #define regalloc_Model1_mlgo_small 0
@@ -121,6 +122,16 @@ static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
 #define regalloc_Model1_mlgo_api static inline __attribute__((unused))
 #else
 #define regalloc_Model1_mlgo_api static inline
+#endif
+
+/* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it, so where it
+   may use those instructions, a select's operands are kept opaque. */
+#if !defined(__clang__)
+#define regalloc_Model1_mlgo_clang_avx512(lanes) 0
+#elif defined(__AVX512F__)
+#define regalloc_Model1_mlgo_clang_avx512(lanes) 1
+#else
+#define regalloc_Model1_mlgo_clang_avx512(lanes) ((lanes) == 16)
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
@@ -230,6 +241,9 @@ regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_f32(void *p, regallo
 
 /* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_opaque(regalloc_Model1_mlgo_vi v) {
+#if regalloc_Model1_mlgo_clang_avx512(1)
+  __asm__("" : "+r"(v));
+#endif
   return v;
 }
 
@@ -255,13 +269,10 @@ typedef struct {
 } regalloc_Model1_mlgo_reduction;
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_i32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vi a, regalloc_Model1_mlgo_vi b) {
-#ifdef __clang__
-  /* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it. */
-  if (regalloc_Model1_mlgo_lanes == 16) {
+  if (regalloc_Model1_mlgo_clang_avx512(regalloc_Model1_mlgo_lanes)) {
     a = regalloc_Model1_mlgo_opaque(a);
     b = regalloc_Model1_mlgo_opaque(b);
   }
-#endif
   return (mask & a) | (~mask & b);
 }
 
@@ -550,6 +561,7 @@ public:
 #undef regalloc_Model1_mlgo_function
 #undef regalloc_Model1_mlgo_step
 #undef regalloc_Model1_mlgo_api
+#undef regalloc_Model1_mlgo_clang_avx512
 #undef regalloc_Model1_mlgo_may_alias
 #undef regalloc_Model1_mlgo_inline
 #undef regalloc_Model1_mlgo_mask
@@ -558,6 +570,7 @@ public:
 #undef regalloc_Model1_mlgo_offset_of
 #undef regalloc_Model1_mlgo_member
 #undef regalloc_Model1_mlgo_trace
+#undef regalloc_Model1_mlgo_layer_kinds
 
 #endif
 

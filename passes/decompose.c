@@ -95,7 +95,7 @@ static int64_t magnitude(MlirValue value, int depth) {
 
 static MlirValue to_float(Compilation *c, MlirValue integers, int32_t zero) {
   if (zero)
-    integers = build_call(c, "sub_i32", I32, VALUES(integers, int_like(c, integers, I32, zero)));
+    integers = call_with_constant(c, "sub_i32", I32, integers, zero);
   return build_call(c, "f32_from_i32", F32, VALUES(integers));
 }
 

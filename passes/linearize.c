@@ -144,19 +144,15 @@ static bool find_line(Expression *e, const Node *root, int8_t *results, Line *li
   return false;
 }
 
-static MlirValue with_constant(Compilation *c, const char *function, Element element, MlirValue x,
-                               int64_t constant) {
-  return build_call(c, function, element, VALUES(x, int_like(c, x, I32, constant)));
-}
-
 static MlirValue build_line(Compilation *c, const Expression *e, const Line *line) {
   MlirValue sum = int_like(c, e->inputs[0], I32, line->addend);
   for (int i = 0; i < e->input_count; i++)
-    sum = build_call(c, "add_i32", I32,
-                     VALUES(with_constant(c, "mul_i32", I32, e->inputs[i], line->factors[i]), sum));
-  sum = with_constant(c, "shift_right_i32", I32, sum, line->shift);
-  return with_constant(c, "min_i32", I8, with_constant(c, "max_i32", I32, sum, line->low),
-                       line->high);
+    sum = build_call(
+        c, "add_i32", I32,
+        VALUES(call_with_constant(c, "mul_i32", I32, e->inputs[i], line->factors[i]), sum));
+  sum = call_with_constant(c, "shift_right_i32", I32, sum, line->shift);
+  return call_with_constant(c, "min_i32", I8, call_with_constant(c, "max_i32", I32, sum, line->low),
+                            line->high);
 }
 
 bool linearize_rescales(Compilation *c) {

@@ -97,8 +97,7 @@ static MlirValue build_chain(Compilation *c, const Chain *chain, Element element
   const MlirValue table = build_constant(c, element, chain->size, data);
   if (element == I8 && chain->size == 256)
     return build_call(c, "table_i8", I8, VALUES(chain->root, table));
-  const MlirValue low = int_like(c, chain->root, I32, chain->low);
-  return build_lookup(c, build_call(c, "sub_i32", I32, VALUES(chain->root, low)), table);
+  return build_lookup(c, call_with_constant(c, "sub_i32", I32, chain->root, chain->low), table);
 }
 
 bool tabulate_bytes(Compilation *c) {

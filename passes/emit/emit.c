@@ -147,7 +147,8 @@ static const char *guard_name(Emitter *e) {
 static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
   Compilation *c = e->c;
   Text undefinitions = {0};
-  append(c, &undefinitions, "%s#undef %s_mlgo_trace\n", macro_undefinitions(e), e->name);
+  append(c, &undefinitions, "%s#undef %s_mlgo_trace\n#undef %s_mlgo_layer_kinds\n",
+         macro_undefinitions(e), e->name, e->name);
   for (size_t i = 0; i < sections.count; i++) {
     const Section *section = &sections.items[i];
     set_string(section->kernels, "value", used_text(e, section->isa));

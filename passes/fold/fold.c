@@ -162,7 +162,7 @@ static MlirValue simplify(Compilation *c, MlirOperation op, const Function *func
   /* A rescale by a power of two that drops no bits. */
   if (starts_with(function->name, "scale_") && element == I32 && second.i == 1 << 30 &&
       get_splat(operand(op, 2), &third) && third.i >= 0 && third.i <= 30)
-    return build_call(c, "shift_left_i32", I32, VALUES(x, int_like(c, x, I32, 30 - third.i)));
+    return call_with_constant(c, "shift_left_i32", I32, x, 30 - third.i);
   return NO_VALUE;
 }
 

@@ -15,7 +15,7 @@ static MlirValue build_reduction(Import *im, const char *kernel, MlirValue numbe
       build_kernel(c, from == I64 ? format(c, "%s_i64", kernel) : kernel, "reduction",
                    flat_type(c, to, outer * inner), VALUES(numbers), NAMES("input"));
   set_type(c, op, "type", from);
-  set_enum(op, "combiner", combiner_name(combiner_of(im, from)));
+  set_string(op, "combiner", combiner_name(combiner_of(im, from)));
   set_int(op, "outer", outer);
   set_int(op, "length", size_between(shape, axis, axis + 1));
   set_int(op, "inner", inner);

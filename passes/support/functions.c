@@ -39,7 +39,7 @@
   X1(abs_i32, IN_LANES, i, i)                   X1(abs_i64, SCALAR, l, l)                          \
   X1(clz_i32, IN_LANES, i, i)                   X1(clz_i64, SCALAR, l, l)                          \
   X3(scale_i32, IN_LANES, i, i, i, i)           X3(scale_i64, SCALAR, l, l, l, l)                  \
-  X3(scale_twice_i32, IN_LANES, i, i, i, i)                                                        \
+  X3(scale_twice_i32, IN_LANES, i, i, i, i)     X3(offset_i64, SCALAR, i, l, l, i)                 \
                                                                                                    \
   X1(keep_i32, IN_LANES, i, i)                  X1(i64_from_i32, SCALAR, l, i)                     \
   X1(wrap_i8, IN_LANES, i, i)                   X1(wrap_i16, IN_LANES, i, i)                       \

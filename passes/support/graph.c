@@ -74,6 +74,11 @@ MlirValue build_call(Compilation *c, const char *function, Element element, Valu
                       flat_type(c, element, count_of(operands.items[0]))));
 }
 
+MlirValue call_with_constant(Compilation *c, const char *function, Element element, MlirValue x,
+                             int64_t constant) {
+  return build_call(c, function, element, VALUES(x, int_like(c, x, I32, constant)));
+}
+
 bool can_evaluate(const Function *function) {
   return !starts_with(function->name, "search_");
 }
@@ -155,12 +160,8 @@ const char *operand_name(MlirOperation kernel, int index) {
              : "rows";
 }
 
-void set_enum(MlirOperation op, const char *name, const char *value) {
-  set_string(op, name, value);
-}
-
 void set_type(Compilation *c, MlirOperation op, const char *name, Element element) {
-  set_enum(op, name, format(c, "type_%s", elements[element].name));
+  set_string(op, name, format(c, "type_%s", elements[element].name));
 }
 
 MlirValue rows_of(MlirOperation op) {

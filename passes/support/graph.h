@@ -30,6 +30,8 @@ MlirValue float_like(Compilation *c, MlirValue like, float value);
 
 /* Calls an elementwise function. Operands other than tables have equal counts. */
 MlirValue build_call(Compilation *c, const char *function, Element element, Values operands);
+MlirValue call_with_constant(Compilation *c, const char *function, Element element, MlirValue x,
+                             int64_t constant);
 /* Any function but a search can be evaluated; `table` is for one that reads it. */
 bool can_evaluate(const Function *function);
 Scalar evaluate_call(const Function *function, const Scalar *operands, const Constant *table);
@@ -44,14 +46,14 @@ MlirValue view_source(MlirValue value, Access *access);
 MlirValue build_concat(Compilation *c, int64_t outer, Values parts);
 
 /* A kernel's arguments are one struct, of type mlgo_`arguments`. `operand_names` are the fields
-   that its operands go in, and each attribute outside "mlgo." sets the field of its name. */
+   that its operands go in, and each attribute outside "mlgo." sets the field of its name; a
+   string stands for the enumerator mlgo_STRING. */
 MlirOperation build_kernel(Compilation *c, const char *kernel, const char *arguments, MlirType type,
                            Values operands, const char *const *operand_names);
 #define NAMES(...) ((const char *const[]){__VA_ARGS__})
 bool is_kernel(MlirOperation op);
 const char *operand_name(MlirOperation kernel, int index);
-/* Sets a field to an enumerator of the kernels: mlgo_`value`. */
-void set_enum(MlirOperation op, const char *name, const char *value);
+
 void set_type(Compilation *c, MlirOperation op, const char *name, Element element);
 
 /* An operation that computes only some rows has the list of them as its last operand. */

@@ -37,13 +37,18 @@ Layer empty_layer(void) {
                  .fold = 1};
 }
 
-/* Reads what a general convolution has; a tuned one is never read back. */
-Layer get_layer(MlirOperation op) {
-  Layer layer = {.type = element_of(operand(op, 0)),
-                 .weight_type = element_of(operand(op, 1)),
-                 .out_type = element_of(result(op))};
+Layer get_geometry(MlirOperation op) {
+  Layer layer = {0};
 #define GET(field) layer.field = (__typeof__(layer.field))get_int(op, #field);
   INTEGER_FIELDS(GET)
+  return layer;
+}
+
+Layer get_layer(MlirOperation op) {
+  Layer layer = get_geometry(op);
+  layer.type = element_of(operand(op, 0));
+  layer.weight_type = element_of(operand(op, 1));
+  layer.out_type = element_of(result(op));
   return layer;
 }
 
@@ -65,10 +70,10 @@ MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer
   if (layer->weight_type)
     set_type(c, op, "weight_type", layer->weight_type);
   if (same_text(kernel, "pool"))
-    set_enum(op, "combiner", combiner_name(layer->combiner));
+    set_string(op, "combiner", combiner_name(layer->combiner));
   if (layer->rescale)
-    set_enum(op, "rescale",
-             NAMES("", "rescale_once", "rescale_twice", "rescale_narrow")[layer->rescale]);
+    set_string(op, "rescale",
+               NAMES("", "rescale_once", "rescale_twice", "rescale_narrow")[layer->rescale]);
   if (layer->type == F32 && layer->has_low)
     set_float(op, "low", layer->low);
   if (layer->type == F32 && layer->has_high)

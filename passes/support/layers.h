@@ -10,6 +10,9 @@ typedef mlgo_layer Layer;
 
 /* A 1x1 window that takes one step at a time, over nothing. */
 Layer empty_layer(void);
+/* The sizes and flags of any layer. */
+Layer get_geometry(MlirOperation op);
+/* All of a general convolution. */
 Layer get_layer(MlirOperation op);
 
 MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands,

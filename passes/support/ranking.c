@@ -105,13 +105,12 @@ static MlirValue build_search(Compilation *c, MlirValue x, const Keys *keys, Ele
 
 /* x - low, limited to [0, range). */
 static MlirValue build_offset(Compilation *c, MlirValue x, int64_t low, int64_t range) {
-  const Element element = element_of(x) == I64 ? I64 : I32;
-  const char *const steps[] = {"max", "min", "sub"};
-  const int64_t operands[] = {low, low + range - 1, low};
-  for (size_t i = 0; i < COUNT_OF(steps); i++)
-    x = build_call(c, format(c, "%s_%s", steps[i], elements[element].name), element,
-                   VALUES(x, int_like(c, x, element, operands[i])));
-  return element == I64 ? build_call(c, "wrap_i32", I32, VALUES(x)) : x;
+  if (element_of(x) == I64)
+    return build_call(c, "offset_i64", I32,
+                      VALUES(x, int_like(c, x, I64, low), int_like(c, x, I32, range - 1)));
+  x = call_with_constant(c, "max_i32", I32, x, low);
+  x = call_with_constant(c, "min_i32", I32, x, low + range - 1);
+  return call_with_constant(c, "sub_i32", I32, x, low);
 }
 
 static Ranking rank_by_table(Compilation *c, MlirValue x, const Keys *keys, Ranking ranking,

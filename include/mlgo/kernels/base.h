@@ -64,6 +64,16 @@
 #define mlgo_hide(x) ((void)0)
 #endif
 
+/* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it, so where it
+   may use those instructions, a select's operands are kept opaque. */
+#if !defined(__clang__)
+#define mlgo_clang_avx512(lanes) 0
+#elif defined(__AVX512F__)
+#define mlgo_clang_avx512(lanes) 1
+#else
+#define mlgo_clang_avx512(lanes) ((lanes) == 16)
+#endif
+
 /* Scratch bytes hold tensors of one type after another. */
 #ifdef __GNUC__
 #define mlgo_may_alias __attribute__((may_alias))

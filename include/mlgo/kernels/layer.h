@@ -71,6 +71,35 @@ mlgo_function int mlgo_is_padded(const mlgo_layer *p) {
          mlgo_window_span_w(p) > p->in_w;
 }
 
+/* A header lists the kinds of tiled layer that it has. The C compiler then drops the code for the
+   others before it inlines, and not after, which halves the time that it takes. */
+enum {
+  mlgo_float_layers = 1,
+  mlgo_int8_layers = 2,
+  mlgo_listed_layers = 4,
+  mlgo_unlisted_layers = 8,
+  mlgo_sparse_layers = 16,
+  mlgo_unsparse_layers = 32,
+  mlgo_padded_layers = 64,
+  mlgo_unpadded_layers = 128
+};
+
+#ifndef mlgo_layer_kinds
+#define mlgo_layer_kinds 255
+#endif
+
+/* `test` tells a layer of one kind from one of the kind that follows it above. */
+#define mlgo_is(kind, test)                                                                        \
+  ((mlgo_layer_kinds & (kind)) != 0 && ((mlgo_layer_kinds & 2 * (kind)) == 0 || (test)))
+
+#define mlgo_is_float(p) mlgo_is(mlgo_float_layers, (p)->type == mlgo_type_f32)
+
+#define mlgo_is_listed(p) mlgo_is(mlgo_listed_layers, (p)->has_rows)
+
+#define mlgo_is_sparse(p) mlgo_is(mlgo_sparse_layers, (p)->sparse)
+
+#define mlgo_is_staged(p) mlgo_is(mlgo_padded_layers, mlgo_is_padded(p))
+
 enum { mlgo_most_depthwise_quads = 32 };
 
 /* Packed weights are panels of 64 words side by side, each [step][word]. A word is one float or

@@ -147,6 +147,9 @@ mlgo_inline mlgo_vi mlgo_repeat(const char *p, mlgo_index bytes, int words, int 
 
 /* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
 mlgo_inline mlgo_vi mlgo_opaque(mlgo_vi v) {
+#if mlgo_clang_avx512(1)
+  __asm__("" : "+r"(v));
+#endif
   return v;
 }
 

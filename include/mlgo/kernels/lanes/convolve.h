@@ -84,7 +84,7 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
   t.weights = w->weights + 4 * (panel * steps + word - panel);
   t.weight_stride = 4 * (p->packed ? mlgo_panel_width(all_words, panel) : all_words);
   const mlgo_index most = mlgo_most(1, mlgo_least(mlgo_accumulators / t.vectors, mlgo_tile_pixels));
-  if (p->has_rows)
+  if (mlgo_is_listed(p))
     mlgo_run_listed_rows(p, w, &t, most);
   else
     mlgo_run_tiles(p, w, &t, most, first_row);
@@ -117,7 +117,7 @@ mlgo_inline void mlgo_list_nonzero(const mlgo_layer *p, const char *input) {
 mlgo_inline mlgo_walk mlgo_plan_walk(const mlgo_layer *p) {
   mlgo_walk w;
   const mlgo_index pixel = p->in_c * mlgo_size_of(p->type);
-  const mlgo_index row = (mlgo_is_padded(p) ? mlgo_window_span_w(p) : p->in_w) * pixel;
+  const mlgo_index row = (mlgo_is_staged(p) ? mlgo_window_span_w(p) : p->in_w) * pixel;
   w.input = w.weights = 0;
   w.first_pixel = 0;
   w.pixel_step = p->stride_w * pixel;
@@ -126,7 +126,7 @@ mlgo_inline mlgo_walk mlgo_plan_walk(const mlgo_layer *p) {
   w.runs = p->kernel_h * w.runs_per_row;
   w.run = p->kernel_w / w.runs_per_row * pixel;
   /* The workspace has slack for whole steps; the extra bytes meet zero weights. */
-  if (mlgo_is_padded(p) && p->type != mlgo_type_f32)
+  if (mlgo_is_staged(p) && !mlgo_is_float(p))
     w.run = mlgo_round_up(w.run, 4 * p->ways);
   w.run_step = p->dilation_w * pixel;
   w.run_row_step = p->dilation_h * row;
@@ -137,7 +137,7 @@ mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
   const mlgo_index image_size = p->in_h * p->in_w * p->in_c * mlgo_size_of(p->type);
   const mlgo_index batch = p->batch, out_h = p->out_h, band = p->band;
   mlgo_walk w = mlgo_plan_walk(p);
-  if (p->sparse)
+  if (mlgo_is_sparse(p))
     mlgo_list_nonzero(p, (const char *)p->input);
   mlgo_no_unroll
   for (mlgo_index n = 0; n < batch; n++) {
@@ -146,9 +146,9 @@ mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
     mlgo_no_unroll
     for (mlgo_index y = 0; y < out_h; y += band) {
       const mlgo_index top = out_h % band ? mlgo_least(y, out_h - band) : y;
-      if (mlgo_is_padded(p))
+      if (mlgo_is_staged(p))
         mlgo_stage_band(p, image, top * p->stride_h - p->pad_top, n + y == 0);
-      w.input = mlgo_is_padded(p) ? (const char *)p->workspace : image + top * w.row_step;
+      w.input = mlgo_is_staged(p) ? (const char *)p->workspace : image + top * w.row_step;
       w.first_pixel = (n * out_h + top) * p->out_w;
       mlgo_run_band(p, &w, y - top);
     }

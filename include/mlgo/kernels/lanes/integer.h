@@ -39,13 +39,10 @@ mlgo_inline mlgo_vi mlgo_at_least_i32(mlgo_vi a, mlgo_vi b) {
 }
 
 mlgo_inline mlgo_vi mlgo_select_i32(mlgo_vi mask, mlgo_vi a, mlgo_vi b) {
-#ifdef __clang__
-  /* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it. */
-  if (mlgo_lanes == 16) {
+  if (mlgo_clang_avx512(mlgo_lanes)) {
     a = mlgo_opaque(a);
     b = mlgo_opaque(b);
   }
-#endif
   return (mask & a) | (~mask & b);
 }
 

@@ -7,7 +7,7 @@
 
 #include "epilogue.h"
 
-enum { mlgo_tile_pixels = 16, mlgo_tile_vectors = 8 };
+enum { mlgo_tile_pixels = mlgo_accumulators < 16 ? mlgo_accumulators : 16, mlgo_tile_vectors = 8 };
 
 /* Where a tile finds its input and weights. A pixel's window is `runs` stretches of `run`
    contiguous bytes. Distances are in bytes too. */
@@ -31,8 +31,8 @@ typedef struct {
 
 /* Only one of the two is used. Compilers keep floats in float registers only if they are floats. */
 typedef struct {
-  mlgo_vf floats[mlgo_tile_pixels][mlgo_tile_vectors];
-  mlgo_vi ints[mlgo_tile_pixels][mlgo_tile_vectors];
+  mlgo_vf floats[mlgo_accumulators];
+  mlgo_vi ints[mlgo_accumulators];
 } mlgo_sums;
 
 mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
@@ -53,7 +53,8 @@ mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
     for (int v = 0; v < vectors; v++) {
       const mlgo_vf x = p->ways == 1 ? mlgo_splat_f32(*(const mlgo_f32 *)at)
                                      : mlgo_from_bits(mlgo_repeat(at, bytes, p->ways, v));
-      sums->floats[m][v] = mlgo_add_f32(sums->floats[m][v], mlgo_mul_f32(w[v], x));
+      sums->floats[m * t->vectors + v] =
+          mlgo_add_f32(sums->floats[m * t->vectors + v], mlgo_mul_f32(w[v], x));
     }
   }
 }
@@ -73,15 +74,16 @@ mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
     mlgo_unroll
     for (int v = 0; v < vectors; v++) {
       const mlgo_vi x = mlgo_repeat(input + t->windows[m], bytes, p->ways, v);
-      sums->ints[m][v] = mlgo_dot(
-          sums->ints[m][v], mlgo_unsigned_quads(mlgo_is_padded(p) ? x : mlgo_flip_bytes(x)), w[v]);
+      sums->ints[m * t->vectors + v] =
+          mlgo_dot(sums->ints[m * t->vectors + v],
+                   mlgo_unsigned_quads(mlgo_is_staged(p) ? x : mlgo_flip_bytes(x)), w[v]);
     }
   }
 }
 
 mlgo_inline void mlgo_take_step(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                                 const char *weights, const char *input, mlgo_index bytes) {
-  if (p->type == mlgo_type_f32)
+  if (mlgo_is_float(p))
     mlgo_step_f32(p, t, sums, weights, input, bytes);
   else
     mlgo_step_i8(p, t, sums, weights, input, bytes);
@@ -127,7 +129,8 @@ mlgo_inline mlgo_vf mlgo_add_pairs(int type, mlgo_vf a, mlgo_vf b) {
 mlgo_inline mlgo_vf mlgo_sum_at(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums,
                                 int m, int v) {
   v = v < t->vectors ? v : t->vectors - 1;
-  return p->type == mlgo_type_f32 ? sums->floats[m][v] : mlgo_from_bits(sums->ints[m][v]);
+  return mlgo_is_float(p) ? sums->floats[m * t->vectors + v]
+                          : mlgo_from_bits(sums->ints[m * t->vectors + v]);
 }
 
 /* s0, or s0 + s1, or (s0 + s1) + (s2 + s3), for the channels of `ways` vectors from `v` on. */
@@ -149,7 +152,8 @@ mlgo_inline mlgo_vf mlgo_add_ways(const mlgo_layer *p, const mlgo_tile *t, const
 mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums) {
   const int count = t->count, outputs = (t->vectors + p->ways - 1) / p->ways;
   mlgo_index word = t->word;
-  mlgo_hide(word); /* or the channels' constants are loaded early, and crowd out the sums */
+  if (count > 2)
+    mlgo_hide(word); /* or the channels' constants are loaded early, and crowd out the sums */
   mlgo_unroll
   for (int i = 0; i < outputs; i++) {
     const mlgo_index channel = word / p->ways + i * mlgo_lanes;
@@ -160,11 +164,11 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
       const mlgo_index out = t->pixels[m] * p->out_stride + channel;
       if (!t->stores[m])
         continue;
-      if (p->type == mlgo_type_f32)
+      if (mlgo_is_float(p))
         mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * p->ways), out,
                         t->pixels[m] * p->out_c + channel, n);
       else if (p->ways == 1)
-        mlgo_finish_i32(p, &c, sums->ints[m][i], out, n);
+        mlgo_finish_i32(p, &c, sums->ints[m * t->vectors + i], out, n);
       else
         mlgo_finish_i32(p, &c,
                         mlgo_add_i32(mlgo_bits(mlgo_add_ways(p, t, sums, m, i * p->ways)), c.bias),
@@ -177,18 +181,20 @@ mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, cons
   const int count = t->count, vectors = t->vectors;
   mlgo_index word = t->word;
   mlgo_sums sums;
-  mlgo_hide(word);
+  if (count > 2)
+    mlgo_hide(word);
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
     mlgo_unroll
     for (int m = 0; m < count; m++)
-      if (p->type == mlgo_type_f32)
-        sums.floats[m][v] = mlgo_splat_f32(0.0f);
+      if (mlgo_is_float(p))
+        sums.floats[m * t->vectors + v] = mlgo_splat_f32(0.0f);
       else
-        sums.ints[m][v] = p->ways == 1 ? mlgo_load_i32(p->bias, word + v * mlgo_lanes, mlgo_lanes)
-                                       : mlgo_splat_i32(0);
+        sums.ints[m * t->vectors + v] =
+            p->ways == 1 ? mlgo_load_i32(p->bias, word + v * mlgo_lanes, mlgo_lanes)
+                         : mlgo_splat_i32(0);
   }
-  if (p->sparse)
+  if (mlgo_is_sparse(p))
     mlgo_sum_listed(p, t, &sums);
   else
     mlgo_sum_window(p, w, t, &sums);

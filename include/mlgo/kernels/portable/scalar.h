@@ -74,6 +74,8 @@ mlgo_function int32_t mlgo_at_least_i64(int64_t a, int64_t b) {
 }
 
 mlgo_function int64_t mlgo_select_i64(int32_t mask, int64_t a, int64_t b) {
+  if (mlgo_clang_avx512(1))
+    mask = mlgo_opaque(mask);
   return (mask & a) | (~mask & b);
 }
 
@@ -116,6 +118,16 @@ mlgo_function int32_t mlgo_wrap_i32(int64_t a) {
 
 mlgo_function int32_t mlgo_saturate_i32(int64_t a) {
   return (int32_t)mlgo_min_i64(mlgo_max_i64(a, INT32_MIN), INT32_MAX);
+}
+
+/* x - low, limited to [0, last]. */
+mlgo_function int32_t mlgo_offset_i64(int64_t x, int64_t low, int32_t last) {
+  x = mlgo_max_i64(x, low);
+#if defined(__x86_64__)
+  mlgo_hide(x); /* or gcc does this in vector registers, which is slower */
+#endif
+  const uint64_t offset = (uint64_t)x - (uint64_t)low;
+  return (int32_t)(offset < (uint64_t)last ? offset : (uint64_t)last);
 }
 
 mlgo_function float mlgo_f32_from_i64(int64_t a) {
