@@ -37,6 +37,9 @@ private:
   Session *session;
 };
 
+// Where another process answers the inliner, or empty.
+extern std::string inlinerChannel;
+
 void registerInliner(llvm::PassBuilder &builder);
 void addRegAllocAdvisors(llvm::legacy::PassManagerBase &passes);
 

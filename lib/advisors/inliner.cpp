@@ -2,37 +2,60 @@
 #include "glue.h"
 
 #include <llvm/Analysis/InlineModelFeatureMaps.h>
+#include <llvm/Analysis/InteractiveModelRunner.h>
 #include <llvm/Analysis/MLInlineAdvisor.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 
+#include <unistd.h>
+
 using namespace llvm;
+using mlgo::inlinerChannel;
+
+std::string mlgo::inlinerChannel;
 
 namespace {
 
-// Adds the feature `inlining_default`, which release builds of LLVM leave out.
+// What the plugin adds to LLVM's features. Those do not say whether a callee goes away with its
+// last call, and release builds leave out the heuristic's decision.
+enum Extra : uint8_t { IsCalleeLocal, IsCalleeLinkOnce, InliningDefault };
+
+std::unique_ptr<MLModelRunner> createRunner(Module &module, std::vector<TensorSpec> features) {
+  features.push_back(TensorSpec::createSpec<int64_t>("is_callee_local", {1}));
+  features.push_back(TensorSpec::createSpec<int64_t>("is_callee_link_once", {1}));
+  features.push_back(DefaultDecisionSpec);
+  if (inlinerChannel.empty())
+    return std::make_unique<mlgo::Runner>(ADVISOR_INLINER, module, std::move(features));
+  return std::make_unique<InteractiveModelRunner>(module.getContext(), features, InlineDecisionSpec,
+                                                  inlinerChannel + ".out", inlinerChannel + ".in");
+}
+
 class Inliner final : public MLInlineAdvisor {
 public:
   Inliner(Module &module, ModuleAnalysisManager &analyses, std::unique_ptr<InlineAdvisor> fallback)
       : MLInlineAdvisor(
             module, analyses,
-            [&](std::vector<TensorSpec> features) {
-              features.push_back(DefaultDecisionSpec);
-              return std::make_unique<mlgo::Runner>(ADVISOR_INLINER, module, std::move(features));
-            },
+            [&](const std::vector<TensorSpec> &features) { return createRunner(module, features); },
             [this](CallBase &call) { return askHeuristic(call); }),
         heuristic(std::move(fallback)) {}
 
 protected:
   std::unique_ptr<MLInlineAdvice> getAdviceFromModel(CallBase &call,
                                                      OptimizationRemarkEmitter &remarks) override {
-    auto &runner = static_cast<mlgo::Runner &>(*ModelRunner);
-    if (runner.needsFeature(FeatureMap.size()))
-      *runner.getTensor<int64_t>(FeatureMap.size()) = askHeuristic(call);
+    const Function &callee = *call.getCalledFunction();
+    set(IsCalleeLocal, callee.hasLocalLinkage());
+    set(IsCalleeLinkOnce, callee.hasLinkOnceLinkage());
+    if (!inlinerChannel.empty() ||
+        static_cast<mlgo::Runner &>(*ModelRunner).needsFeature(FeatureMap.size() + InliningDefault))
+      set(InliningDefault, askHeuristic(call));
     return MLInlineAdvisor::getAdviceFromModel(call, remarks);
   }
 
 private:
+  void set(Extra feature, bool value) {
+    *ModelRunner->getTensor<int64_t>(FeatureMap.size() + feature) = value;
+  }
+
   bool askHeuristic(CallBase &call) {
     std::unique_ptr<InlineAdvice> advice = heuristic->getAdvice(call);
     advice->recordUnattemptedInlining();
@@ -54,10 +77,24 @@ struct ModuleAnalyses : AnalysisInfoMixin<ModuleAnalyses> {
   std::shared_ptr<Result> shared = std::make_shared<Result>();
 };
 
+// LLVM's runner crashes after it has reported a file that it cannot open.
+bool checkChannel(LLVMContext &context) {
+  auto fail = [&](const Twine &cause) {
+    context.emitError("-mlgo-channel=" + inlinerChannel + ": " + cause);
+    return false;
+  };
+  if (advisor_is_on(ADVISOR_INLINER))
+    return fail("this takes the place of -mlgo-model and -mlgo-log; give one or the other");
+  for (auto [suffix, mode] : {std::pair{".in", R_OK}, std::pair{".out", W_OK}})
+    if (access((inlinerChannel + suffix).c_str(), mode) != 0)
+      return fail("cannot open '" + inlinerChannel + suffix + "': " + errnoAsErrorCode().message());
+  return true;
+}
+
 InlineAdvisor *createAdvisor(Module &module, FunctionAnalysisManager &analyses, InlineParams params,
                              InlineContext context) {
   auto heuristic = std::make_unique<DefaultInlineAdvisor>(module, analyses, params, context);
-  if (module.empty())
+  if (module.empty() || (!inlinerChannel.empty() && !checkChannel(module.getContext())))
     return heuristic.release();
   ModuleAnalysisManager *manager = analyses.getResult<ModuleAnalyses>(*module.begin()).manager;
   return new Inliner(module, *manager, std::move(heuristic));
@@ -71,7 +108,7 @@ void mlgo::registerInliner(PassBuilder &builder) {
       [link](FunctionAnalysisManager &analyses) { analyses.registerPass([&] { return link; }); });
   builder.registerAnalysisRegistrationCallback([link](ModuleAnalysisManager &analyses) {
     link.shared->manager = &analyses;
-    if (advisor_is_on(ADVISOR_INLINER))
+    if (advisor_is_on(ADVISOR_INLINER) || !inlinerChannel.empty())
       analyses.registerPass([] { return PluginInlineAdvisorAnalysis(createAdvisor); });
   });
 }

@@ -41,6 +41,9 @@ Options<ADVISOR_EVICTION> eviction("The model that picks live ranges to evict",
                                    "Record evictions as a training log");
 Options<ADVISOR_PRIORITY> priority("The model that orders live ranges for allocation",
                                    "Record priorities as a training log");
+cl::opt<std::string, true> channel("mlgo-channel", cl::location(mlgo::inlinerChannel),
+                                   cl::value_desc("base"), cl::cat(category),
+                                   cl::desc("Ask another process what to inline, through files"));
 cl::opt<bool, true> stats("mlgo-stats", cl::location(advisors_print_stats), cl::cat(category),
                           cl::desc("Print the number of queries and the time spent on them"));
 
