@@ -5,6 +5,7 @@ change the objects, give the same ones both times, and leave the tests' output a
 """
 
 import argparse
+import os
 import shlex
 import shutil
 import tempfile
@@ -15,11 +16,11 @@ from bench import debian_sources
 from bench.workspace import ROOT, Failure, llvm_tool, run
 
 CLANG = "clang-22"
+PLUGIN = Path(os.environ.get("MLGO_PLUGIN") or ROOT / "build" / "lib" / "MLGOAdvisors.so")
 
 
 def add_policy_options(parser: argparse.ArgumentParser) -> None:
-    plugin = ROOT / "build" / "lib" / "MLGOAdvisors.so"
-    parser.add_argument("--plugin", type=Path, default=plugin, help="default: that of build/")
+    parser.add_argument("--plugin", type=Path, default=PLUGIN, help="default: that of build/")
     parser.add_argument("--inliner", default="size", help="default: %(default)s")
     parser.add_argument("--eviction", default="evict", help="default: %(default)s")
     parser.add_argument("--level", default="z", help="as in clang's -O; default: %(default)s")

@@ -1,4 +1,4 @@
-"""Makes size.mlir and evict.mlir: policies of production shape, with random weights.
+"""Prints a policy of production shape with random weights, such as evict.mlir.
 
 The quantiles come from made-up distributions of about the right range, not from a compiler.
 """
@@ -6,7 +6,6 @@ The quantiles come from made-up distributions of about the right range, not from
 import argparse
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
 from policy import Policy, quantiles
@@ -138,11 +137,11 @@ def banner(kind: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("directory", type=Path, nargs="?", default=Path(__file__).parent)
-    directory = parser.parse_args().directory
-    (directory / "size.mlir").write_text(inliner().inliner_tosa(banner("inlining")))
-    (directory / "evict.mlir").write_text(evictor().eviction_tosa(banner("eviction")))
+    parser = argparse.ArgumentParser(prog="models/run make_untrained", description=__doc__)
+    parser.add_argument("kind", choices=["inlining", "eviction"])
+    kind = parser.parse_args().kind
+    write = inliner().inliner_tosa if kind == "inlining" else evictor().eviction_tosa
+    print(write(banner(kind)), end="")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 from tosa_writer import ELEMENT_TYPES, Array, Function, Shape, Value
@@ -10,10 +11,10 @@ QUANTILES = 999
 EVICTION_SLOTS = 33
 
 
-def quantiles(samples: Array) -> Array:
+def quantiles(samples: Array, count: int = QUANTILES) -> Array:
     """The boundaries that cut `samples` into equally full buckets, in the samples' own type."""
     ordered = np.sort(samples, axis=None)
-    return ordered[np.arange(1, QUANTILES + 1) * ordered.size // (QUANTILES + 1)]
+    return ordered[np.arange(1, count + 1) * ordered.size // (count + 1)]
 
 
 @dataclass
@@ -22,6 +23,22 @@ class Policy:
 
     boundaries: dict[str, Array]  # by feature: sorted, and int64 or float32 as the feature is
     layers: list[tuple[Array, Array]]  # weights[inputs, outputs] and bias; ReLU between layers
+
+    def save(self, path: Path) -> None:
+        arrays = {f"boundaries/{name}": values for name, values in self.boundaries.items()}
+        for index, (weights, bias) in enumerate(self.layers):
+            arrays |= {f"weights/{index}": weights, f"bias/{index}": bias}
+        np.savez_compressed(path, allow_pickle=False, **arrays)
+
+    @classmethod
+    def load(cls, path: Path) -> "Policy":
+        groups: dict[str, dict[str, Array]] = {"boundaries": {}, "weights": {}, "bias": {}}
+        with np.load(path) as arrays:
+            for key, values in arrays.items():
+                group, name = key.split("/")
+                groups[group][name] = values
+        layers = zip(groups["weights"].values(), groups["bias"].values(), strict=True)
+        return cls(groups["boundaries"], list(layers))
 
     def encode(self, features: Mapping[str, Array]) -> Array:
         """The network's input: the features' common shape, then two columns for each."""
@@ -35,7 +52,9 @@ class Policy:
 
     def scores(self, features: Mapping[str, Array]) -> Array:
         """The last layer's output. Its sums round differently from the compiled model's."""
-        values = self.encode(features)
+        return self.network(self.encode(features))
+
+    def network(self, values: Array) -> Array:
         for index, (weights, bias) in enumerate(self.layers):
             values = (np.maximum(values, 0) if index else values) @ weights + bias
         return values

@@ -8,6 +8,9 @@ from pathlib import Path
 import make_untrained
 import numpy as np
 import training_log
+from policy import Policy
+
+MODELS = Path(__file__).parents[3] / "models"
 
 
 def allowed(scores, features):
@@ -25,7 +28,7 @@ RULES = {
 }
 # NumPy rounds a network's sums differently, so a near tie may go either way.
 SCORES = {
-    "size": lambda f: make_untrained.inliner().scores(f)[:, 0],
+    "size": lambda f: Policy.load(MODELS / "size.npz").scores(f)[:, 0],
     "evict": lambda f: allowed(make_untrained.evictor().scores(f)[..., 0], f),
 }
 
@@ -52,6 +55,12 @@ def values(path):
     print("values:", *np.unique(read(path)[1]).astype(np.int64))
 
 
+def rows(path, *names):
+    features, _ = read(path)
+    for row in np.unique(np.hstack([features[name] for name in names]), axis=0):
+        print(*row)
+
+
 def contexts(path):
     for name, count in sorted(Counter(training_log.read(Path(path)).contexts).items()):
         print(ascii(name), count)
@@ -70,7 +79,8 @@ def same_queries(path, channel):
     stock = header(channel + ".out")
     assert header(path)["features"] == [*stock["features"], stock["advice"]]
     ours, theirs = training_log.read(Path(path)), training_log.read(Path(channel + ".out"))
-    assert ours.contexts == theirs.contexts
+    # LLVM gives the inliner's one context no name.
+    assert ours.contexts == theirs.contexts or set(theirs.contexts) == {""}
     for name, values in theirs.features().items():
         np.testing.assert_array_equal(ours.observations[name], values, name)
 
