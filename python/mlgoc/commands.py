@@ -1,6 +1,5 @@
 """`mlgoc check`, `mlgoc time` and `mlgoc self-test`."""
 
-import contextlib
 import signal
 import statistics
 import sys
@@ -189,23 +188,22 @@ def self_test(arguments: Namespace) -> int:
     return 0
 
 
-def _convert(path: str, pins: str) -> int:
+def _convert(path: str, pins: str, output: str) -> int:
     """Not for users: the program calls this for .onnx and .pt2 files, and shows what it says."""
     try:
-        with contextlib.redirect_stdout(sys.stderr):
-            text = convert(Path(path), dict(map(parse_shape, filter(None, pins.split("\n")))))
+        text = convert(Path(path), dict(map(parse_shape, filter(None, pins.split("\n")))))
     except Exception as error:  # the converters share no base class
         print(error if isinstance(error, Error) else repr(error), file=sys.stderr)
         return 1
-    sys.stdout.buffer.write(text.encode())
+    Path(output).write_bytes(text.encode())
     return 0
 
 
 def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     words = sys.argv[1:]
-    if words[:1] == ["convert"] and len(words) == 3:
-        return _convert(*words[1:])
+    if words[:1] == ["convert"] and len(words) == 5:
+        return _convert(words[1], words[2], output=words[4])
     arguments = parse_arguments(words)
     try:
         return {"check": check, "time": time, "self-test": self_test}[arguments.command](arguments)

@@ -138,28 +138,27 @@ static bool add_shape(Request *request, const char *text) {
   return append_line(&request->shapes, text);
 }
 
-/* Which of `choices`, as in "a, b or c", the value is. */
-static bool choose(const char *flag, const char *value, const char *choices, int *index) {
-  const char *word = choices;
-  for (*index = 0; *word; ++*index) {
-    size_t length = strcspn(word, ", ");
-    if (length == strlen(value) && strncmp(word, value, length) == 0)
-      return true;
-    word += length + (word[length] == ',' ? strlen(", ") : word[length] ? strlen(" or ") : 0);
-  }
-  return usage_error("%s takes %s, not '%s'", flag, choices, value);
+static bool choose_emit(Request *request, const char *value) {
+  if (strcmp(value, "header") == 0)
+    request->emit = EMIT_HEADER;
+  else if (strcmp(value, "emitc") == 0)
+    request->emit = EMIT_IR;
+  else if (strcmp(value, "tosa") == 0)
+    request->emit = EMIT_TOSA;
+  else
+    return usage_error("--emit takes header, emitc or tosa, not '%s'", value);
+  return true;
 }
 
-static bool set_choice(Request *request, int option, const char *value) {
-  int index = 0;
-  if (option == OPTION_EMIT && choose("--emit", value, "header, emitc or tosa", &index))
-    request->emit = (Emit)index;
-  else if (option == OPTION_FORMAT && choose("--format", value, "text, json or dot", &index))
-    request->report_format = (ReportFormat)index;
-  else if (option == OPTION_OPTIMIZE && choose("--optimize", value, "speed or size", &index))
-    request->options.small = index;
+static bool choose_format(Request *request, const char *value) {
+  if (strcmp(value, "text") == 0)
+    request->report_format = REPORT_TEXT;
+  else if (strcmp(value, "json") == 0)
+    request->report_format = REPORT_JSON;
+  else if (strcmp(value, "dot") == 0)
+    request->report_format = REPORT_DOT;
   else
-    return false;
+    return usage_error("--format takes text, json or dot, not '%s'", value);
   return true;
 }
 
@@ -180,9 +179,13 @@ static bool set_option(Request *request, int option, char *value) {
   case OPTION_DISABLE:
     return disable_rewrites(request, value);
   case OPTION_EMIT:
+    return choose_emit(request, value);
   case OPTION_FORMAT:
+    return choose_format(request, value);
   case OPTION_OPTIMIZE:
-    return set_choice(request, option, value);
+    request->options.small = strcmp(value, "size") == 0;
+    return request->options.small || strcmp(value, "speed") == 0 ||
+           usage_error("--optimize takes speed or size, not '%s'", value);
   case OPTION_ENTRY:
     request->options.entry = value;
     return *value || usage_error("--entry needs a function's name");

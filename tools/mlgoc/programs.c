@@ -9,7 +9,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAM_COUNT = 3, MAX_RELAYED_LINES = 40, MAX_RELAYED_COLUMNS = 600 };
+enum { INPUT, MESSAGES, OUTPUT, STREAM_COUNT };
+enum { MAX_WORDS = 16, MAX_RELAYED_LINES = 40, MAX_RELAYED_COLUMNS = 600 };
 
 bool programs_prefer(const char *directory) {
   const char *path = getenv("PATH");
@@ -56,22 +57,34 @@ static void relay(FILE *messages, const char *path) {
 
 /* Returns an errno. */
 static int spawn_and_wait(const char *const *command, FILE *const *streams, int *status) {
+  /* tosa-translate prints warnings on standard output, and its wrapper closes other descriptors.
+     This path reaches a file that has no name, and so cannot be left behind. */
+  char output[64];
+  snprintf(output, sizeof output, "/proc/%d/fd/%d", (int)getpid(), fileno(streams[OUTPUT]));
+  const char *words[MAX_WORDS] = {0};
+  int count = 0;
+  for (; command[count]; count++)
+    words[count] = command[count];
+  words[count] = "-o";
+  words[count + 1] = output;
+
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  for (int i = 0; i < STREAM_COUNT; i++)
-    posix_spawn_file_actions_adddup2(&actions, fileno(streams[i]), i);
+  posix_spawn_file_actions_adddup2(&actions, fileno(streams[INPUT]), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(streams[MESSAGES]), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(streams[MESSAGES]), STDERR_FILENO);
   signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, the status would be lost */
   pid_t child;
-  int error = posix_spawnp(&child, command[0], &actions, NULL, (char *const *)command, environ);
+  int error = posix_spawnp(&child, command[0], &actions, NULL, (char *const *)words, environ);
   posix_spawn_file_actions_destroy(&actions);
   return error || waitpid(child, status, 0) == child ? error : errno;
 }
 
 static bool convert_through(Source *source, const char *const *command, const char *remedy,
                             FILE *const *streams) {
-  if (!streams[0] || !streams[1] || !streams[2] ||
-      fwrite(source->data, 1, source->size, streams[0]) < source->size ||
-      fseek(streams[0], 0, SEEK_SET) != 0)
+  if (!streams[INPUT] || !streams[OUTPUT] || !streams[MESSAGES] ||
+      fwrite(source->data, 1, source->size, streams[INPUT]) < source->size ||
+      fseek(streams[INPUT], 0, SEEK_SET) != 0)
     return report_error(source->path, "cannot write a temporary file: %s", strerror(errno));
   int status = 0, error = spawn_and_wait(command, streams, &status);
   if (error == ENOENT)
@@ -80,12 +93,12 @@ static bool convert_through(Source *source, const char *const *command, const ch
   if (error)
     return report_error(source->path, "cannot run %s: %s", command[0], strerror(error));
   if (WIFEXITED(status) && WEXITSTATUS(status) == 0) {
-    lseek(fileno(streams[1]), 0, SEEK_SET);
-    return source_replace(source, fileno(streams[1]));
+    lseek(fileno(streams[OUTPUT]), 0, SEEK_SET);
+    return source_replace(source, fileno(streams[OUTPUT]));
   }
   report_error(source->path, "the converter failed%s%s", WIFSIGNALED(status) ? ": " : "",
                WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "");
-  relay(streams[2], source->path);
+  relay(streams[MESSAGES], source->path);
   return false;
 }
 

@@ -12,8 +12,9 @@ bool programs_prefer(const char *directory);
 /* Finds the script that runs the Python package, from where this program is. */
 bool find_python_launcher(char path[PATH_MAX]);
 
-/* Feeds the source to a converter, and replaces it with what that prints. The converter's messages
-   are shown only if it fails. If there is no such program, `remedy` says how to get it. */
+/* Feeds the source to a converter, with `-o FILE` after `command`, and replaces it with that file.
+   The converter's messages are shown only if it fails. If there is no such program, `remedy` says
+   how to get it. */
 bool run_converter(Source *source, const char *const *command, const char *remedy);
 
 /* Becomes the Python package's command line, and so returns only on failure. */
