@@ -23,12 +23,12 @@ def _at_least(kind: Callable[[str], float], least: float) -> Callable[[str], flo
     return number
 
 
-def _add_common(parser: ArgumentParser, rows: int) -> None:
+def _add_common(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", type=Path, metavar="MODEL", help="any file that mlgoc reads, or a header from it")
     add("--inputs", type=Path, metavar="FILE", help="an .npz with rows for each input, by name")
     add("--zero-missing", action="store_true", help="leave inputs zero if the file lacks them")
-    add("--rows", type=_at_least(int, 1), default=rows, help=f"of random inputs (default: {rows})")
+    add("--rows", type=_at_least(int, 1), help="of random inputs (default: 4 to 32, by size)")
     add("--seed", type=_at_least(int, 0), default=0, help="of random inputs (default: 0)")
 
     add = parser.add_argument_group("as for mlgoc itself").add_argument
@@ -59,20 +59,18 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
     parser = ArgumentParser(prog="mlgoc")
     commands = parser.add_subparsers(dest="command", required=True)
 
-    def command(name: str, summary: str, rows: int) -> ArgumentParser:
+    def command(name: str, summary: str) -> ArgumentParser:
         subparser = commands.add_parser(name, help=summary, description=summary)
-        _add_common(subparser, rows)
+        _add_common(subparser)
         return subparser
 
-    _add_reference(command("check", "Compares a model's outputs with expected ones.", 20))
+    _add_reference(command("check", "Compares a model's outputs with expected ones."))
 
-    add = command(
-        "time", "Times a model on this machine, built with $CC and $CFLAGS.", 8
-    ).add_argument
+    add = command("time", "Times a model on this machine, built with $CC and $CFLAGS.").add_argument
     add("--steps", action="store_true", help="also time each step")
     add("--seconds", type=_at_least(float, 0), default=1, help="how long to time (default: 1)")
 
-    self_test = command("self-test", "Writes a C file that tests a model on its target.", 4)
+    self_test = command("self-test", "Writes a C file that tests a model on its target.")
     _add_reference(self_test)
     self_test.add_argument("-o", "--output", type=Path, required=True, metavar="FILE")
     self_test.add_argument("--header", help="what the file includes (default: NAME.h)")

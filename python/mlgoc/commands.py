@@ -49,10 +49,17 @@ def _read_arrays(path: Path, tensors: Mapping[str, object]) -> Arrays:
     return dict.fromkeys(tensors, loaded)
 
 
+def _default_rows(model: Model) -> int:
+    """A small input needs many rows to reach every weight, and a self-test must fit its target."""
+    tensors = [*model.inputs.values(), *model.outputs.values()]
+    row_bytes = sum(tensor.size * tensor.dtype.itemsize for tensor in tensors)
+    return min(max(16384 // max(row_bytes, 1), 4), 32)
+
+
 def _input_rows(arguments: Namespace, model: Model, fallback: Path | None = None) -> Arrays:
     path = arguments.inputs or fallback
     if not path:
-        return random_rows(model.inputs, arguments.rows, arguments.seed)
+        return random_rows(model.inputs, arguments.rows or _default_rows(model), arguments.seed)
     given = _read_arrays(path, model.inputs)
     missing = [name for name in model.inputs if name not in given]
     if missing and not (arguments.zero_missing and given):

@@ -108,6 +108,9 @@ def run_framework(path: Path, entry: str | None, model: Model, rows: Arrays) -> 
     except Error:
         raise
     except Exception as error:  # the frameworks share no base class
-        raise Error(f"{path} does not run in its own framework: {error}") from error
+        raise Error(
+            f"{path} does not run in its own framework: {str(error).strip()}\n"
+            "If it cannot take random inputs, pass real ones with --inputs."
+        ) from error
     columns = map(np.stack, zip(*results, strict=True))
     return runner.framework, dict(zip(outputs.values(), columns, strict=True))
