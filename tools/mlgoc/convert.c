@@ -27,8 +27,9 @@ static void drop_later_defaults(Source *source) {
 static bool convert_format(Source *source, const char *shapes) {
   switch (source->format) {
   case FORMAT_TFLITE:
+    /* Its bytecode for quantized types is not one that MLIR 22 reads. */
     return run_converter(source,
-                         COMMAND("tosa-converter-for-tflite", "--bytecode", "--emit-debug-info"),
+                         COMMAND("tosa-converter-for-tflite", "--text", "--emit-debug-info"),
                          "install it with `pip install tosa-converter-for-tflite==2026.2.0`");
   case FORMAT_TOSA:
     /* The generic form is what both versions read, if its i1 data is not in hexadecimal. */

@@ -28,7 +28,7 @@ def resize(attributes, height):
 
 class Onnx(unittest.TestCase):
     def test_repairs(self):
-        """torch-mlir alone gets the first two outputs wrong, and the third in f64."""
+        """Nearest-neighbour resizes, a variance, a dynamic batch and an awkward name."""
         model = parse("""
         g (float[n, 2, 4, 3] x, float[n, 2, 4, 3] y) => (float[] floor, float[] near, float[] norm)
             <float[4] s = {1, 1, 2, 3}, float[3] gain = {1, 2, 3}> {
