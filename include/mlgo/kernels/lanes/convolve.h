@@ -53,6 +53,11 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
   mlgo_no_unroll
   for (mlgo_index y = first_row; y < band; y += height) {
     const mlgo_index top = fits ? y : mlgo_least(y, band - height);
+    if (mlgo_is_staged(p) && mlgo_is_float(p) && w->runs == p->kernel_h && p->dilation_h == 1) {
+      const mlgo_index row = w->top + top * p->stride_h;
+      t->first_run = mlgo_least(mlgo_most(0, -row - (height - 1) * p->stride_h), w->runs);
+      t->end_run = mlgo_least(p->in_h - row, w->runs);
+    }
     mlgo_no_unroll
     for (mlgo_index x = 0; x < out_w; x += width) {
       const mlgo_index left = out_w % width ? mlgo_least(x, out_w - width) : x;
@@ -78,6 +83,8 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
   const mlgo_index panel = p->packed ? mlgo_panel_start(all_words, word) : 0;
   const mlgo_index steps = w->runs * mlgo_divide_up(w->run, 4 * p->ways);
   mlgo_tile t;
+  t.first_run = 0;
+  t.end_run = w->runs;
   t.word = word;
   t.words = words;
   t.vectors = (int)mlgo_divide_up(words, mlgo_lanes);
@@ -119,7 +126,7 @@ mlgo_inline mlgo_walk mlgo_plan_walk(const mlgo_layer *p) {
   const mlgo_index pixel = p->in_c * mlgo_size_of(p->type);
   const mlgo_index row = (mlgo_is_staged(p) ? mlgo_window_span_w(p) : p->in_w) * pixel;
   w.input = w.weights = 0;
-  w.first_pixel = 0;
+  w.first_pixel = w.top = 0;
   w.pixel_step = p->stride_w * pixel;
   w.row_step = p->stride_h * row;
   w.runs_per_row = p->dilation_w == 1 ? 1 : p->kernel_w;
@@ -146,8 +153,9 @@ mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
     mlgo_no_unroll
     for (mlgo_index y = 0; y < out_h; y += band) {
       const mlgo_index top = out_h % band ? mlgo_least(y, out_h - band) : y;
+      w.top = top * p->stride_h - p->pad_top;
       if (mlgo_is_staged(p))
-        mlgo_stage_band(p, image, top * p->stride_h - p->pad_top, n + y == 0);
+        mlgo_stage_band(p, image, w.top, n + y == 0);
       w.input = mlgo_is_staged(p) ? (const char *)p->workspace : image + top * w.row_step;
       w.first_pixel = (n * out_h + top) * p->out_w;
       mlgo_run_band(p, &w, y - top);

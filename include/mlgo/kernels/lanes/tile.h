@@ -16,6 +16,7 @@ typedef struct {
   mlgo_index pixel_step, row_step; /* from one output pixel's window to the next */
   mlgo_index runs, run, runs_per_row, run_step, run_row_step;
   mlgo_index first_pixel; /* in the output, for the window at `input` */
+  mlgo_index top;         /* the input row that `input` stands for, which may be padding */
 } mlgo_walk;
 
 typedef struct {
@@ -27,6 +28,7 @@ typedef struct {
   mlgo_index windows[mlgo_tile_pixels]; /* bytes from `input` */
   mlgo_index pixels[mlgo_tile_pixels];
   int stores[mlgo_tile_pixels];
+  mlgo_index first_run, end_run; /* the others would add only zeros */
 } mlgo_tile;
 
 /* Only one of the two is used. Compilers keep floats in float registers only if they are floats. */
@@ -91,10 +93,10 @@ mlgo_inline void mlgo_take_step(const mlgo_layer *p, const mlgo_tile *t, mlgo_su
 
 mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
                                  mlgo_sums *sums) {
-  const mlgo_index runs = w->runs, step = 4 * p->ways, steps = w->run / step;
-  const char *weights = t->weights;
+  const mlgo_index end = t->end_run, step = 4 * p->ways, steps = w->run / step;
+  const char *weights = t->weights + t->first_run * mlgo_divide_up(w->run, step) * t->weight_stride;
   mlgo_no_unroll
-  for (mlgo_index run = 0; run < runs; run++) {
+  for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
         t->input + run / w->runs_per_row * w->run_row_step + run % w->runs_per_row * w->run_step;
     mlgo_no_unroll
