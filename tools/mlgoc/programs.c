@@ -61,8 +61,8 @@ static int spawn_and_wait(const char *const *command, FILE *const *streams, int 
      This path reaches a file that has no name, and so cannot be left behind. */
   char output[64];
   snprintf(output, sizeof output, "/proc/%d/fd/%d", (int)getpid(), fileno(streams[OUTPUT]));
-  const char *words[MAX_WORDS] = {0};
-  int count = 0;
+  const char *words[MAX_WORDS] = {command[0]};
+  int count = 1;
   for (; command[count]; count++)
     words[count] = command[count];
   words[count] = "-o";
