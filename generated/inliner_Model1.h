@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_8104CA356002A420
-#define MLGO_inliner_Model1_8104CA356002A420
+#ifndef MLGO_inliner_Model1_3439B562DD4820B1
+#define MLGO_inliner_Model1_3439B562DD4820B1
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -88,6 +88,12 @@ static inline void *inliner_Model1_output(inliner_Model1_t *, const char *name);
 static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 
 /* The rest of this file is the implementation, and at its end a class for C++. */
+
+/* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 #define inliner_Model1_mlgo_small 0
 #define inliner_Model1_mlgo_layer_kinds 0
@@ -325,6 +331,10 @@ public:
 }
 #endif
 
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+
 #undef inliner_Model1_mlgo_small
 #undef inliner_Model1_mlgo_specialize
 #undef inliner_Model1_mlgo_function
@@ -339,4 +349,5 @@ public:
 #undef inliner_Model1_mlgo_layer_kinds
 
 #endif
+
 

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model2_288E84CF93650FD7
-#define MLGO_inliner_Model2_288E84CF93650FD7
+#ifndef MLGO_inliner_Model2_8EBF9A0C51F6729D
+#define MLGO_inliner_Model2_8EBF9A0C51F6729D
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -86,6 +86,12 @@ static inline void *inliner_Model2_output(inliner_Model2_t *, const char *name);
 static inline const inliner_Model2_mlgo_model *inliner_Model2_describe(void);
 
 /* The rest of this file is the implementation, and at its end a class for C++. */
+
+/* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 #define inliner_Model2_mlgo_small 0
 #define inliner_Model2_mlgo_layer_kinds 0
@@ -314,6 +320,10 @@ public:
 }
 #endif
 
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+
 #undef inliner_Model2_mlgo_small
 #undef inliner_Model2_mlgo_specialize
 #undef inliner_Model2_mlgo_function
@@ -328,4 +338,5 @@ public:
 #undef inliner_Model2_mlgo_layer_kinds
 
 #endif
+
 

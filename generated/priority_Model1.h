@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_830CF939141A2939
-#define MLGO_priority_Model1_830CF939141A2939
+#ifndef MLGO_priority_Model1_B32A65C00E38DC1E
+#define MLGO_priority_Model1_B32A65C00E38DC1E
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -86,6 +86,12 @@ static inline void *priority_Model1_output(priority_Model1_t *, const char *name
 static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 
 /* The rest of this file is the implementation, and at its end a class for C++. */
+
+/* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 #define priority_Model1_mlgo_small 0
 #define priority_Model1_mlgo_layer_kinds 0
@@ -405,6 +411,10 @@ public:
 }
 #endif
 
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+
 #undef priority_Model1_mlgo_small
 #undef priority_Model1_mlgo_specialize
 #undef priority_Model1_mlgo_function
@@ -421,4 +431,5 @@ public:
 #undef priority_Model1_mlgo_layer_kinds
 
 #endif
+
 

@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_8753BE5D006F9301
-#define MLGO_regalloc_Model1_8753BE5D006F9301
+#ifndef MLGO_regalloc_Model1_F22CF66059E80799
+#define MLGO_regalloc_Model1_F22CF66059E80799
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -88,6 +88,12 @@ static inline void *regalloc_Model1_output(regalloc_Model1_t *, const char *name
 static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
 
 /* The rest of this file is the implementation, and at its end a class for C++. */
+
+/* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wpass-failed"
+#endif
 
 #define regalloc_Model1_mlgo_small 0
 #define regalloc_Model1_mlgo_layer_kinds 0
@@ -556,6 +562,10 @@ public:
 }
 #endif
 
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+
 #undef regalloc_Model1_mlgo_small
 #undef regalloc_Model1_mlgo_specialize
 #undef regalloc_Model1_mlgo_function
@@ -573,4 +583,5 @@ public:
 #undef regalloc_Model1_mlgo_layer_kinds
 
 #endif
+
 

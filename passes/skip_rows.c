@@ -4,6 +4,9 @@
 #include "passes.h"
 #include "support/graph.h"
 
+/* Each select of a long chain would otherwise walk all of the chain before it. */
+enum { MOST_VISITS_PER_OPERATION = 8 };
+
 typedef struct {
   MlirValue mask;
   Access mask_access; /* one element for each row */
@@ -108,12 +111,15 @@ static void apply_masking(Compilation *c, MlirOperation select, const Masking *m
 
 bool skip_dead_rows(Compilation *c) {
   const Operations ops = operations_under(c, c->module);
-  for (size_t i = 0; i < ops.count; i++) {
+  size_t visits = 0;
+  for (size_t i = 0; i < ops.count && visits < MOST_VISITS_PER_OPERATION * ops.count; i++) {
     const MlirOperation op = ops.items[i];
-    Masking masking;
-    for (int side = 1; side <= 2; side++)
-      if (starts_with(name_of(op), "mlgo.select_") && match_masking(c, op, side, &masking))
+    for (int side = 1; side <= 2 && starts_with(name_of(op), "mlgo.select_"); side++) {
+      Masking masking;
+      if (match_masking(c, op, side, &masking))
         apply_masking(c, op, &masking);
+      visits += masking.cone.count;
+    }
   }
   return true;
 }

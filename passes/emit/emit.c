@@ -160,7 +160,7 @@ static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
   set_string(top, "value",
              guard ? format(c, "%s#ifndef %s\n#define %s\n", banner(e), guard, guard) : banner(e));
   if (guard)
-    verbatim(e, "#endif");
+    verbatim(e, "#endif\n");
 }
 
 bool emit_c(Compilation *c) {

@@ -26,8 +26,8 @@ static int64_t stored_count(const Known *known) {
 static void copy_known(const Known *known, char *to, int64_t width, int64_t stride) {
   const Access *access = &known->access;
   const Element element = known->constant.element;
-  const int64_t run = access->rank ? access->shape[access->rank - 1] : 1;
-  const int64_t step = access->rank ? access->strides[access->rank - 1] : 0;
+  const int64_t run = access->rank > 0 ? access->shape[access->rank - 1] : 1;
+  const int64_t step = access->rank > 0 ? access->strides[access->rank - 1] : 0;
   const int64_t count = access_count(access);
   for (int64_t done = 0, row = 0, column = 0; done < count; done += run)
     for (int64_t i = 0, from = access_at(access, done); i < run; i++, from += step) {
@@ -52,7 +52,7 @@ static Constant gathered(Compilation *c, const Known *known) {
 }
 
 static MlirValue fold_view(Compilation *c, MlirOperation op) {
-  Known known;
+  Known known = {0};
   const Access own = get_access(op);
   if (is_known(result(op), &known)) {
     if (is_uniform(&own) || known.constant.is_splat)
@@ -109,7 +109,7 @@ static MlirValue fold_concat(Compilation *c, MlirOperation op) {
 
 static MlirValue evaluate(Compilation *c, MlirOperation op, const Function *function) {
   const int64_t count = count_of(result(op));
-  Known known[MAX_ARITY];
+  Known known[MAX_ARITY] = {0};
   int64_t largest = 0;
   for (int i = 0; i < arity(function); i++) {
     if (!is_known(operand(op, i), &known[i]))

@@ -88,7 +88,7 @@ static bool find_joint(MlirValue part, int64_t outer, Joint *joint) {
 }
 
 static MlirValue sink_past_concat(Compilation *c, MlirOperation op) {
-  Joint joint;
+  Joint joint = {.length = 1, .stride = 1};
   int first = 0;
   while (first < operand_count(op) && !find_joint(operand(op, first), get_int(op, "outer"), &joint))
     first++;

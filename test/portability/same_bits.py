@@ -39,7 +39,7 @@ def all_targets():
     for name, compiler in COMPILERS.items():
         targets[f"{name}-sanitized"] = compiler.sanitized()
         targets[f"{name}-native"] = compiler.flags("-O3", *EAGER)
-        targets |= {f"{name}-O{level}": compiler.flags(f"-O{level}") for level in "0123s"}
+        targets |= {f"{name}-O{level}": compiler.flags(f"-O{level}") for level in "0123sg"}
         for isa in native_isas():
             targets[f"{name}-{isa}"] = compiler.flags("-O2", *EAGER).isa(isa)
             targets[f"{name}-{isa}-sanitized"] = compiler.sanitized().isa(isa)

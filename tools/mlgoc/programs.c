@@ -63,7 +63,7 @@ static int spawn_and_wait(const char *const *command, FILE *const *streams, int 
   snprintf(output, sizeof output, "/proc/%d/fd/%d", (int)getpid(), fileno(streams[OUTPUT]));
   const char *words[MAX_WORDS] = {command[0]};
   int count = 1;
-  for (; command[count]; count++)
+  for (; count < MAX_WORDS - 3 && command[count]; count++)
     words[count] = command[count];
   words[count] = "-o";
   words[count + 1] = output;
@@ -75,7 +75,7 @@ static int spawn_and_wait(const char *const *command, FILE *const *streams, int 
   posix_spawn_file_actions_adddup2(&actions, fileno(streams[MESSAGES]), STDERR_FILENO);
   signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, the status would be lost */
   pid_t child;
-  int error = posix_spawnp(&child, command[0], &actions, NULL, (char *const *)words, environ);
+  int error = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
   posix_spawn_file_actions_destroy(&actions);
   return error || waitpid(child, status, 0) == child ? error : errno;
 }

@@ -10,7 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { EXP, LOG, TANH, SIGMOID, ERF, SQRT, FLOOR, POW, FUNCTIONS, SAMPLES = 1 << 16 };
+enum { EXP, LOG, TANH, SIGMOID, ERF, SQRT, FLOOR, POW, FUNCTIONS };
+enum { SAMPLES = 1 << 16, MIDDLE = SAMPLES / 2 };
 
 static const struct {
   const char *name;
@@ -53,7 +54,7 @@ int main(void) {
   for (uint32_t i = 0; i < SAMPLES; i += 2) {
     const uint32_t bits = i << 16 | (i & 2 ? i * 40503u & 0x1ffff : 0);
     memcpy(&in[i], &bits, sizeof bits);
-    in[i + 1] = (float)((int32_t)i - SAMPLES / 2) / 3001;
+    in[i + 1] = (float)((int32_t)i - MIDDLE) / 3001;
   }
   for (int function = 0; function < FUNCTIONS; function++) {
     uint32_t hash = 0, bits;

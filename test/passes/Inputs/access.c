@@ -1,4 +1,4 @@
-#include "../../../passes/support/access.h"
+#include "support/access.h"
 
 #include <stdio.h>
 #include <stdlib.h>

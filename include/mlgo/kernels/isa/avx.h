@@ -18,7 +18,7 @@ mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
 }
 
 mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
-  if (size == 1 && !upper)
+  if (size == 1 && !upper) /* NOLINTNEXTLINE(bugprone-branch-clone): the instructions differ */
     mlgo_binary(a, "vpunpcklbw", a, b);
   else if (size == 1)
     mlgo_binary(a, "vpunpckhbw", a, b);

@@ -47,8 +47,7 @@ mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
     __asm__("vmovdqa32 %1, %x0" : "=x"(v) : "v"(mlgo_read128(p, bytes)));
   } else {
 #ifdef __clang__
-    v = (mlgo_vi)__builtin_ia32_loaddquqi512_mask((const mlgo_vb *)(const void *)p, zero,
-                                                  (1ull << bytes) - 1);
+    v = (mlgo_vi)__builtin_ia32_loaddquqi512_mask((const mlgo_vb *)p, zero, (1ull << bytes) - 1);
 #else
     v = (mlgo_vi)__builtin_ia32_loaddquqi512_mask(p, zero, (1ull << bytes) - 1);
 #endif
@@ -68,7 +67,7 @@ mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
     mlgo_write128(p, bytes, quarter);
   else
 #ifdef __clang__
-    __builtin_ia32_storedquqi512_mask((mlgo_vb *)(void *)p, (mlgo_vb)v, (1ull << bytes) - 1);
+    __builtin_ia32_storedquqi512_mask((mlgo_vb *)p, (mlgo_vb)v, (1ull << bytes) - 1);
 #else
     __builtin_ia32_storedquqi512_mask(p, (mlgo_vb)v, (1ull << bytes) - 1);
 #endif

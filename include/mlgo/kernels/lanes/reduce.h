@@ -31,7 +31,9 @@ mlgo_inline mlgo_vi mlgo_identity(int type, int combiner) {
 
 /* Sums of narrow integers are 32 bits wide. */
 mlgo_inline int mlgo_reduced_type(const mlgo_reduction *p) {
-  return p->type != mlgo_type_f32 && p->combiner <= mlgo_product ? (int)mlgo_type_i32 : p->type;
+  if (p->type != mlgo_type_f32 && p->combiner <= mlgo_product)
+    return mlgo_type_i32;
+  return p->type;
 }
 
 /* A contiguous axis goes through 16 interleaved partial results, however wide a vector is. These
