@@ -1,4 +1,4 @@
-/* Needs tuned layers. A quantized addition rescales each input, adds, and rescales again: some
+/* Needs folded IR. A quantized addition rescales each input, adds, and rescales again: some
    forty vector instructions. But a function of two bytes can be checked on every input. So this
    looks for integers with clamp((a * A + b * B + C) >> S) equal to it on all 65,536, and uses them
    if found. */
@@ -145,11 +145,12 @@ static bool find_line(Expression *e, const Node *root, int8_t *results, Line *li
 }
 
 static MlirValue build_line(Compilation *c, const Expression *e, const Line *line) {
-  MlirValue sum = int_like(c, e->inputs[0], I32, line->addend);
-  for (int i = 0; i < e->input_count; i++)
-    sum = build_call(
-        c, "add_i32", I32,
-        VALUES(call_with_constant(c, "mul_i32", I32, e->inputs[i], line->factors[i]), sum));
+  MlirValue sum = NO_VALUE;
+  for (int i = 0; i < e->input_count; i++) {
+    const MlirValue term = call_with_constant(c, "mul_i32", I32, e->inputs[i], line->factors[i]);
+    sum = i ? build_call(c, "add_i32", I32, VALUES(sum, term)) : term;
+  }
+  sum = call_with_constant(c, "add_i32", I32, sum, line->addend);
   sum = call_with_constant(c, "shift_right_i32", I32, sum, line->shift);
   return call_with_constant(c, "min_i32", I8, call_with_constant(c, "max_i32", I32, sum, line->low),
                             line->high);

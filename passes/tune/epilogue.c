@@ -70,6 +70,14 @@ static void match_float_epilogue(Compilation *c, Fusion *fusion) {
   layer->canonical = is_op(next_op(fusion), "mlgo.canonical_f32") && take_next(fusion);
 }
 
+static bool match_with_constant(Fusion *fusion, const char *function, int32_t *constant) {
+  Scalar value;
+  if (!is_op(next_op(fusion), function) || !get_splat(operand(next_op(fusion), 1), &value))
+    return false;
+  *constant = (int32_t)value.i;
+  return take_next(fusion);
+}
+
 static void match_rescale(Compilation *c, Fusion *fusion) {
   const MlirOperation op = next_op(fusion);
   const bool twice = is_op(op, "mlgo.scale_twice_i32");
@@ -82,39 +90,61 @@ static void match_rescale(Compilation *c, Fusion *fusion) {
   fusion->layer.rescale = twice ? mlgo_rescale_twice : mlgo_rescale_once;
   take_next(fusion);
 
-  MlirValue other;
-  Scalar zero;
-  if (next_is(fusion, "add_i32", &other) && get_splat(other, &zero)) {
-    fusion->out_zero = (int32_t)zero.i;
-    take_next(fusion);
-  }
+  match_with_constant(fusion, "mlgo.add_i32", &fusion->out_zero);
 }
 
-static bool match_integer_bound(Fusion *fusion) {
-  Layer *layer = &fusion->layer;
+static bool match_integer_bound(Fusion *fusion, int32_t *low, int32_t *high) {
   MlirValue other;
   Scalar value;
   const bool is_low = next_is(fusion, "max_i32", &other);
   if ((!is_low && !next_is(fusion, "min_i32", &other)) || !get_splat(other, &value))
     return false;
   int64_t (*const limit)(int64_t, int64_t) = is_low ? larger : smaller;
-  layer->low_int = (int32_t)limit(layer->low_int, value.i);
-  layer->high_int = (int32_t)limit(layer->high_int, value.i);
+  *low = (int32_t)limit(*low, value.i);
+  *high = (int32_t)limit(*high, value.i);
   return take_next(fusion);
+}
+
+static void match_integer_bounds(Fusion *fusion, int32_t *low, int32_t *high) {
+  *low = INT32_MIN;
+  *high = INT32_MAX;
+  while (match_integer_bound(fusion, low, high))
+    continue;
+}
+
+/* A quantized addition, as mlgo-linearize leaves it. */
+static bool match_integer_residual(Fusion *fusion) {
+  Layer *layer = &fusion->layer;
+  MlirValue term;
+  Scalar factor;
+  if (layer->out_type != I8 || !match_with_constant(fusion, "mlgo.mul_i32", &layer->own_factor) ||
+      !next_is(fusion, "add_i32", &term) || !is_op(producer(term), "mlgo.mul_i32") ||
+      !get_splat(operand(producer(term), 1), &factor))
+    return false;
+  fusion->residual = operand(producer(term), 0);
+  layer->residual_factor = (int32_t)factor.i;
+  take_next(fusion);
+  if (element_of(fusion->residual) != I8 || is_op(producer(fusion->residual), "mlgo.view") ||
+      !match_with_constant(fusion, "mlgo.add_i32", &layer->sum_addend) ||
+      !match_with_constant(fusion, "mlgo.shift_right_i32", &layer->sum_shift))
+    return false;
+  match_integer_bounds(fusion, &layer->sum_low, &layer->sum_high);
+  layer->has_residual = layer->has_low = layer->has_high = true;
+  return true;
 }
 
 static void match_integer_epilogue(Compilation *c, Fusion *fusion) {
   Layer *layer = &fusion->layer;
   match_bias(c, fusion, "add_i32");
   match_rescale(c, fusion);
-  layer->low_int = INT32_MIN;
-  layer->high_int = INT32_MAX;
-  while (match_integer_bound(fusion))
-    continue;
+  match_integer_bounds(fusion, &layer->low_int, &layer->high_int);
   /* A narrow store saturates by itself. */
   layer->has_low = layer->low_int > element_min(layer->out_type);
   layer->has_high = layer->high_int < element_max(layer->out_type);
   layer->has_bias = true;
+  Fusion longer = *fusion;
+  if (match_integer_residual(&longer))
+    *fusion = longer;
 }
 
 void match_epilogue(Compilation *c, Fusion *fusion) {

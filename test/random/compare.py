@@ -14,6 +14,7 @@ from pathlib import Path
 import batches
 import convolutions
 import layouts
+import networks
 import numpy as np
 import policies
 import quantized
@@ -29,6 +30,7 @@ FAMILIES = {
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
         *(convolutions.transposed, convolutions.pools, quantized.quantized),
+        networks.networks,
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values

@@ -55,6 +55,8 @@ typedef struct {
   float low, high;
   int rescale, double_round, round_negatives, doubles_sums;
   int32_t low_int, high_int;
+  /* An int8 residual: clamp((own * own_factor + residual * residual_factor + addend) >> shift). */
+  int32_t own_factor, residual_factor, sum_addend, sum_shift, sum_low, sum_high;
 } mlgo_layer;
 
 /* How many rows and columns of padded input the windows of some output rows cover. */

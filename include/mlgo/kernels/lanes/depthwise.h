@@ -37,10 +37,8 @@ mlgo_inline void mlgo_strip_f32(const mlgo_layer *p, mlgo_index row, mlgo_index 
   }
   const mlgo_channels c = mlgo_load_channels(p, channel);
   mlgo_unroll
-  for (int m = 0; m < count; m++) {
-    const mlgo_index pixel = row * p->out_w + ox + m;
-    mlgo_finish_f32(p, &c, sums[m], pixel * p->out_stride + channel, pixel * p->out_c + channel, n);
-  }
+  for (int m = 0; m < count; m++)
+    mlgo_finish_f32(p, &c, sums[m], row * p->out_w + ox + m, channel, n);
 }
 
 mlgo_inline void mlgo_strip_channels_f32(const mlgo_layer *p, mlgo_index row, mlgo_index ox,
@@ -138,7 +136,7 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
       sum = mlgo_dot(
           sum, mlgo_unsigned_quads(mlgo_load_i32(p->workspace, x * p->in_c + channel, n)), w[tap]);
     }
-    mlgo_finish_i32(p, &c, sum, (row * p->out_w + ox) * p->out_stride + channel, n);
+    mlgo_finish_i32(p, &c, sum, row * p->out_w + ox, channel, n);
   }
 }
 

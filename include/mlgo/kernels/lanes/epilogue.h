@@ -26,16 +26,17 @@ mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index cha
 }
 
 mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vf sum,
-                                 mlgo_index out, mlgo_index residual, mlgo_index n) {
+                                 mlgo_index pixel, mlgo_index channel, mlgo_index n) {
   if (p->has_bias)
     sum = mlgo_add_f32(sum, mlgo_from_bits(c->bias));
   if (p->has_residual)
-    sum = mlgo_add_f32(sum, mlgo_load_f32(p->residual, residual, n));
+    sum = mlgo_add_f32(sum, mlgo_load_f32(p->residual, pixel * p->out_c + channel, n));
   if (p->has_low)
     sum = mlgo_larger(mlgo_splat_f32(p->low), sum);
   if (p->has_high)
     sum = mlgo_smaller(mlgo_splat_f32(p->high), sum);
-  mlgo_store_f32(p->output, out, n, p->canonical ? mlgo_canonical_f32(sum) : sum);
+  mlgo_store_f32(p->output, pixel * p->out_stride + channel, n,
+                 p->canonical ? mlgo_canonical_f32(sum) : sum);
 }
 
 /* TOSA's rescale when the shift is above 31 and |sum| < 2^30. The first 32 bits of the shift come
@@ -53,9 +54,16 @@ mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *
   return (p->round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
 }
 
+mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi residual) {
+  mlgo_vi sum = mlgo_add_i32(mlgo_mul_i32(own, mlgo_splat_i32(p->own_factor)),
+                             mlgo_mul_i32(residual, mlgo_splat_i32(p->residual_factor)));
+  sum = mlgo_add_i32(sum, mlgo_splat_i32(p->sum_addend)) >> (p->sum_shift & 31);
+  return mlgo_min_i32(mlgo_max_i32(sum, mlgo_splat_i32(p->sum_low)), mlgo_splat_i32(p->sum_high));
+}
+
 /* `sum` already holds the bias. */
 mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum,
-                                 mlgo_index out, mlgo_index n) {
+                                 mlgo_index pixel, mlgo_index channel, mlgo_index n) {
   if (p->rescale == mlgo_rescale_narrow)
     sum = mlgo_narrow_scale(p, c, sum);
   else if (p->rescale == mlgo_rescale_once)
@@ -66,5 +74,7 @@ mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, ml
     sum = mlgo_max_i32(sum, mlgo_splat_i32(p->low_int));
   if (p->has_high)
     sum = mlgo_min_i32(sum, mlgo_splat_i32(p->high_int));
-  mlgo_store(p->out_type, p->output, out, n, sum);
+  if (p->has_residual)
+    sum = mlgo_add_residual(p, sum, mlgo_load_i8(p->residual, pixel * p->out_c + channel, n));
+  mlgo_store(p->out_type, p->output, pixel * p->out_stride + channel, n, sum);
 }

@@ -163,18 +163,17 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
     const mlgo_channels c = mlgo_load_channels(p, channel);
     mlgo_unroll
     for (int m = 0; m < count; m++) {
-      const mlgo_index out = t->pixels[m] * p->out_stride + channel;
+
       if (!t->stores[m])
         continue;
       if (mlgo_is_float(p))
-        mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * p->ways), out,
-                        t->pixels[m] * p->out_c + channel, n);
+        mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * p->ways), t->pixels[m], channel, n);
       else if (p->ways == 1)
-        mlgo_finish_i32(p, &c, sums->ints[m * t->vectors + i], out, n);
+        mlgo_finish_i32(p, &c, sums->ints[m * t->vectors + i], t->pixels[m], channel, n);
       else
         mlgo_finish_i32(p, &c,
                         mlgo_add_i32(mlgo_bits(mlgo_add_ways(p, t, sums, m, i * p->ways)), c.bias),
-                        out, n);
+                        t->pixels[m], channel, n);
     }
   }
 }
