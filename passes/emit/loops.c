@@ -29,10 +29,11 @@ static int64_t inner_size(MlirOperation loop) {
   return nest.rank > operand_count(loop) ? nest.shape[nest.rank - 1] : 1;
 }
 
-/* A loop that moves elements and does nothing else, except perhaps to make NaNs canonical. */
+/* A loop that only moves elements, perhaps making NaNs canonical or passing bytes through a table.
+   Those go a vector's worth of bytes at a time, and not one element to a lane. */
 typedef struct {
   MlirOperation load, store;
-  bool canonical;
+  bool canonical, has_table;
   int transposed; /* the dimension that trades places with the innermost, or -1 for a plain copy */
 } Move;
 
@@ -42,6 +43,10 @@ static bool match_move(MlirOperation loop, Move *move) {
   move->canonical = is_op(move->store, "mlgo.canonical_f32");
   if (move->canonical)
     move->store = mlirOperationGetNextInBlock(move->store);
+  move->has_table = is_op(move->store, "mlgo.table") &&
+                    is_op(mlirOperationGetNextInBlock(move->store), "mlgo.table_i8");
+  if (move->has_table)
+    move->store = mlirOperationGetNextInBlock(mlirOperationGetNextInBlock(move->store));
   if (!is_op(move->load, "mlgo.load") || !is_op(move->store, "mlgo.store") ||
       mlirOperationGetNextInBlock(move->store).ptr || inner_stride(move->store) != 1)
     return false;
@@ -49,7 +54,7 @@ static bool match_move(MlirOperation loop, Move *move) {
   const Element element = element_of(result(move->load));
   move->transposed = transposed_dimension(&access);
   if (move->transposed >= 0)
-    return move->transposed >= operand_count(loop) && element != I64;
+    return move->transposed >= operand_count(loop) && element != I64 && !move->has_table;
   return inner_stride(move->load) == 1 && !move->canonical && element != I1 &&
          inner_size(loop) >= SHORTEST_COPY;
 }
@@ -184,6 +189,11 @@ static void emit_move(Nest *n, const Move *move) {
   const MlirValue type = literal(e, c_type(e, "int"), use(e, PLAIN, name));
   const MlirValue from = element_index(n, move->load), to = element_index(n, move->store);
   const MlirValue columns = index_literal(e, n->nest.shape[n->nest.rank - 1]);
+  if (move->has_table) {
+    call_kernel(e, e->isa, "table_elements", NO_TYPE,
+                VALUES(n->pointers[2], to, n->pointers[0], from, columns, n->pointers[1]));
+    return;
+  }
   if (move->transposed < 0) {
     call_kernel(e, e->isa, "copy_elements", NO_TYPE,
                 VALUES(type, n->pointers[1], to, n->pointers[0], from, columns));

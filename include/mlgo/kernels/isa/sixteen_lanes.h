@@ -118,3 +118,23 @@ mlgo_inline mlgo_vi mlgo_table_i8(mlgo_vi x, const void *table) {
   const mlgo_vu word = (mlgo_vu)(((x >> 31) & negative) | (~(x >> 31) & positive));
   return (mlgo_vi)(word << (mlgo_vu)((~x & 3) << 3)) >> 24;
 }
+
+/* Looks up the low byte of each 16 bits, and leaves the result there, with anything above it. */
+mlgo_inline mlgo_vus mlgo_table_low_bytes(mlgo_vus x, const void *table) {
+  mlgo_vus negative = x >> 1, positive = negative;
+  __asm__("vpermi2w %2, %1, %0"
+          : "+v"(negative)
+          : "v"(mlgo_load_i32(table, 0, 16)), "v"(mlgo_load_i32(table, 16, 16)));
+  __asm__("vpermi2w %2, %1, %0"
+          : "+v"(positive)
+          : "v"(mlgo_load_i32(table, 32, 16)), "v"(mlgo_load_i32(table, 48, 16)));
+  const mlgo_vus is_negative = (mlgo_vus)((mlgo_vs)(x << 8) >> 15);
+  return ((is_negative & negative) | (~is_negative & positive)) >> ((x & 1) << 3);
+}
+
+mlgo_inline void mlgo_table_bytes(char *to, const char *from, mlgo_index n, const void *table) {
+  const mlgo_vus x = (mlgo_vus)mlgo_read(from, n);
+  mlgo_write(
+      to, n,
+      (mlgo_vi)((mlgo_table_low_bytes(x, table) & 255) | mlgo_table_low_bytes(x >> 8, table) << 8));
+}

@@ -15,7 +15,7 @@ mlgo_inline mlgo_index mlgo_even_share(mlgo_index total, mlgo_index most) {
     return share;
   if (share >= 5 && total % (share - 1) == 0)
     return share - 1;
-  if (share >= 8 && total % (share - 2) == 0)
+  if (share >= 6 && total % (share - 2) == 0)
     return share - 2;
   return share >= 11 && total % (share - 3) == 0 ? share - 3 : share;
 }

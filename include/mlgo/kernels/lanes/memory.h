@@ -80,3 +80,13 @@ mlgo_inline void mlgo_copy_elements(int type, void *to, mlgo_index at, const voi
     mlgo_write(target + bytes / size * size, bytes % size,
                mlgo_read(source + bytes / size * size, bytes % size));
 }
+
+mlgo_inline void mlgo_table_elements(void *to, mlgo_index at, const void *from, mlgo_index start,
+                                     mlgo_index count, const void *table) {
+  const mlgo_index size = 4 * mlgo_lanes, whole = count / size * size;
+  for (mlgo_index i = 0; i < whole; i += size)
+    mlgo_table_bytes((char *)to + at + i, (const char *)from + start + i, size, table);
+  if (whole < count)
+    mlgo_table_bytes((char *)to + at + whole, (const char *)from + start + whole, count - whole,
+                     table);
+}
