@@ -120,10 +120,13 @@ void lower_variable(Import *im) {
   }
   cell->flat = build_buffer(c, "state", cell->element, shape_count(c, &cell->shape));
   const MlirAttribute initial = get_attribute(im->op, "initial_value");
-  if (initial.ptr && count_of(cell->flat))
-    build(c, "mlgo.initialize",
-          VALUES(import_elements(c, initial, cell->element, count_of(cell->flat)), cell->flat),
-          NO_TYPE);
+  if (!initial.ptr || !count_of(cell->flat))
+    return;
+  /* An instance starts as zeros anyway. */
+  const MlirValue value = import_elements(c, initial, cell->element, count_of(cell->flat));
+  Scalar splat;
+  if (!get_splat(value, &splat) || splat.i != 0)
+    build(c, "mlgo.initialize", VALUES(value, cell->flat), NO_TYPE);
 }
 
 static const Tensor *variable_of(Import *im) {
