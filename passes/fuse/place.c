@@ -1,55 +1,13 @@
-/* Needs tensors. Leaves steps that read and write buffers: kernels, and `mlgo.loop`s of loads,
-   elementwise calls and stores.
-
-   Going from users to producers, an elementwise operation joins the loop of its users if they all
-   are in one, a view becomes the strides of a load, and a concat or an output tells its producers
-   where to write. Whatever else is needed gets a buffer. */
-#include "passes.h"
-#include "support/graph.h"
+/* Decides where each value is computed and where it lies. Going from users to producers, an
+   elementwise operation joins the loop of its users if they all are in one, a view becomes the
+   strides of a load, and a concat or an output tells its producers where to write. Whatever else is
+   needed gets a buffer. */
+#include "fuse/fuse.h"
 
 /* Beyond these, C compilers take more than linear time over one function. */
 enum { MOST_LOOP_OPERATIONS = 400, MOST_LOOP_STORES = 128, LARGEST_STORED_SPLAT = 1024 };
 
-typedef struct {
-  MlirValue buffer;
-  Access access;
-} Place;
-
-typedef struct {
-  MlirValue value;
-  Place place;
-  bool can_be_early; /* nothing reads the place before the store */
-  bool is_done;      /* the producer writes to the place itself */
-} Store;
-
-typedef struct {
-  MlirOperation anchor; /* the loop runs where this stood */
-  MlirValue rows;
-  Access nest;
-  LIST(Store *) stores;
-  int size;
-} Loop;
-
-/* What a value's users ask of it, and what became of it. */
-typedef struct {
-  Loop *loop;        /* that reads it */
-  bool needs_memory; /* for a kernel, a view, a table or a second loop */
-  Store *store;      /* one of its uses */
-  bool is_inlined;
-  MlirValue buffer; /* where it lies, contiguous from `offset` */
-  int64_t offset;
-  int64_t out_stride; /* for a kernel that writes rows apart */
-} Demand;
-
-typedef LIST(Loop *) Loops;
-
-typedef struct {
-  Compilation *c;
-  Map demands; /* by value */
-  Map loops;   /* by anchor */
-} Fuser;
-
-static Demand *demand_of(Fuser *f, MlirValue value) {
+Demand *demand_of(Fuser *f, MlirValue value) {
   return map_entry(f->c, &f->demands, value.ptr, sizeof(Demand));
 }
 
@@ -229,7 +187,7 @@ static bool is_large_splat_in_memory(Fuser *f, MlirOperation op) {
          get_splat(result(op), &splat) && bytes_of(result(op)) > LARGEST_STORED_SPLAT;
 }
 
-static void place(Fuser *f, MlirOperation op) {
+void place_operation(Fuser *f, MlirOperation op) {
   f->c->location = mlirOperationGetLocation(op);
   if (function_of(op)) {
     place_elementwise(f, op, function_of(op));
@@ -249,150 +207,4 @@ static void place(Fuser *f, MlirOperation op) {
   } else if (is_op(op, "mlgo.if")) {
     demand_of(f, operand(op, 0))->needs_memory = true;
   }
-}
-
-/* Everything is placed by now. The rest builds the steps. */
-
-static MlirValue memory_of(Fuser *f, MlirValue value, int64_t *offset) {
-  const Demand *demand = demand_of(f, value);
-  *offset += demand->offset;
-  if (demand->buffer.ptr || !is_op(producer(value), "mlgo.view"))
-    return demand->buffer.ptr ? demand->buffer : value;
-  *offset += get_int(producer(value), "offset");
-  return memory_of(f, operand(producer(value), 0), offset);
-}
-
-static MlirOperation build_access(Fuser *f, const char *name, Values operands, MlirType type,
-                                  const Access *fitted) {
-  const MlirOperation op = build(f->c, name, operands, type);
-  set_access(op, fitted);
-  return op;
-}
-
-static MlirValue build_load(Fuser *f, const Loop *loop, MlirValue value, const Access *access) {
-  Access fitted;
-  access_in_nest(&loop->nest, access, &fitted);
-  const MlirValue buffer = memory_of(f, value, &fitted.offset);
-  return result(
-      build_access(f, "mlgo.load", VALUES(buffer), storage_type(f->c, element_of(value)), &fitted));
-}
-
-static MlirValue build_scalar(Fuser *f, const Loop *loop, Map *built, MlirValue value);
-
-static MlirValue build_scalar_call(Fuser *f, const Loop *loop, Map *built, MlirOperation op) {
-  const Function *function = function_of(op);
-  Values operands = {0};
-  for (int i = 0; i < arity(function); i++) {
-    MlirValue x = operand(op, i);
-    if (is_table_operand(function, i)) {
-      Access whole = {0};
-      const MlirValue buffer = memory_of(f, x, &whole.offset);
-      x = result(build_access(f, "mlgo.table", VALUES(buffer), mlirValueGetType(x), &whole));
-    } else {
-      x = build_scalar(f, loop, built, x);
-    }
-    PUSH(f->c, operands, x);
-  }
-  return result(build(f->c, name_of(op), operands, storage_type(f->c, element_of(result(op)))));
-}
-
-static MlirValue build_scalar(Fuser *f, const Loop *loop, Map *built, MlirValue value) {
-  MlirValue scalar = {map_get(built, value.ptr)};
-  if (scalar.ptr)
-    return scalar;
-  const MlirOperation op = producer(value);
-  const bool is_own = op.ptr == loop->anchor.ptr;
-  const Access whole = contiguous_access(count_of(value), 0);
-  Access access, fitted;
-  Scalar splat;
-  const MlirValue source = view_source(value, &access);
-  if (get_splat(value, &splat))
-    scalar = build_splat(f->c, element_of(value), 1, splat);
-  else if (function_of(op) && (is_own || demand_of(f, value)->is_inlined))
-    scalar = build_scalar_call(f, loop, built, op);
-  else if (is_own && is_op(op, "mlgo.read"))
-    scalar = build_load(f, loop, operand(op, 0), &whole);
-  else if ((is_own || !demand_of(f, value)->buffer.ptr) &&
-           access_in_nest(&loop->nest, &access, &fitted))
-    scalar = build_load(f, loop, source, &access);
-  else
-    scalar = build_load(f, loop, value, &whole);
-  map_put(f->c, built, value.ptr, (void *)scalar.ptr);
-  return scalar;
-}
-
-static void build_loop(Fuser *f, const Loop *loop) {
-  Compilation *c = f->c;
-  bool has_work = false;
-  for (size_t i = 0; i < loop->stores.count; i++)
-    has_work |= !loop->stores.items[i]->is_done;
-  if (!has_work)
-    return;
-  move_before(c, loop->anchor);
-  const MlirOperation op = build_with_regions(
-      c, "mlgo.loop", loop->rows.ptr ? VALUES(demand_of(f, loop->rows)->buffer) : NO_VALUES,
-      NO_TYPE, 1);
-  set_ints(op, "shape", loop->nest.rank, loop->nest.shape);
-  move_to_end(c, region_block(op, 0));
-  Map built = {0};
-  for (size_t i = 0; i < loop->stores.count; i++) {
-    const Store *store = loop->stores.items[i];
-    Access fitted;
-    if (!store->is_done && access_in_nest(&loop->nest, &store->place.access, &fitted))
-      build_access(f, "mlgo.store",
-                   VALUES(build_scalar(f, loop, &built, store->value), store->place.buffer),
-                   NO_TYPE, &fitted);
-  }
-}
-
-static void build_kernel_step(Fuser *f, MlirOperation op) {
-  Compilation *c = f->c;
-  const int inputs = operand_count(op);
-  const char **names = NEW(c, const char *, inputs + 2);
-  int64_t *offsets = NEW(c, int64_t, inputs + 2);
-  Values operands = {0};
-  for (int i = 0; i <= inputs; i++) {
-    names[i] = i < inputs ? operand_name(op, i) : "output";
-    PUSH(c, operands, memory_of(f, i < inputs ? operand(op, i) : result(op), &offsets[i]));
-  }
-  move_before(c, op);
-  if (get_int(op, "mlgo.workspace")) {
-    names[inputs + 1] = "workspace";
-    PUSH(c, operands, build_buffer(c, "scratch", I8, get_int(op, "mlgo.workspace")));
-  }
-  const MlirOperation step = build(c, name_of(op), operands, NO_TYPE);
-  copy_attributes(op, step);
-  set_strings(c, step, "mlgo.operands", operands.count, names);
-  set_ints(step, "mlgo.offsets", (int)operands.count, offsets);
-  if (demand_of(f, result(op))->out_stride)
-    set_int(step, "out_stride", demand_of(f, result(op))->out_stride);
-}
-
-bool fuse_loops(Compilation *c) {
-  Fuser f = {.c = c};
-  erase_unused(c);
-  const Operations ops = operations_under(c, c->module);
-  for (size_t i = ops.count; i-- > 0;)
-    place(&f, ops.items[i]);
-
-  Operations replaced = {0};
-  for (size_t i = 0; i < ops.count; i++) {
-    const MlirOperation op = ops.items[i];
-    const Loops *loops = map_get(&f.loops, op.ptr);
-    for (size_t j = 0; loops && j < loops->count; j++)
-      build_loop(&f, loops->items[j]);
-    if (is_kernel(op))
-      build_kernel_step(&f, op);
-    if (is_op(op, "mlgo.if")) {
-      int64_t offset = 0;
-      mlirOperationSetOperand(op, 0, memory_of(&f, operand(op, 0), &offset));
-      set_ints(op, "mlgo.offsets", 1, &offset);
-    }
-    if (!region_count(op) && !is_op(op, "mlgo.buffer") && !is_op(op, "mlgo.const") &&
-        !is_op(op, "mlgo.initialize"))
-      PUSH(c, replaced, op);
-  }
-  erase_all(replaced);
-  erase_unused(c);
-  return true;
 }
