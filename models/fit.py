@@ -10,9 +10,11 @@ from policy import Policy, quantiles
 from rollout import COLUMN, FEATURES
 from tosa_writer import Array
 
+# With the first three, a policy learns to recognise the training modules. The last is slow.
+IGNORED = {"node_count", "edge_count", "callsite_height", "inlining_default"}
 QUANTILES = 63
 WIDTHS = [32, 16, 1]
-STEPS = 6000
+STEPS = 2500
 BATCH = 256
 LEARNING_RATE = 0.01
 WEIGHT_DECAY = 0.1
@@ -54,7 +56,7 @@ def descend(inputs: Array, stakes: Array, rng: np.random.Generator) -> list[Arra
 
 def fit(queries: Array, stakes: Array, rng: np.random.Generator) -> Policy:
     """`stakes` is what inlining gains on each query, and negative where it loses."""
-    features = {name: queries[:, COLUMN[name]] for name in FEATURES[:-1]}
+    features = {name: queries[:, COLUMN[name]] for name in FEATURES if name not in IGNORED}
     # Hosts other than the plugin leave this zero, and a last call is worth inlining there too.
     hidden = (features["callee_users"] == 1) & (rng.random(len(queries)) < 0.5)
     features["is_callee_local"] = features["is_callee_local"] * ~hidden

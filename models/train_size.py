@@ -17,18 +17,20 @@ from corpus import WORK, Package, in_parallel, packages
 from fit import fit
 from flips import explore
 from policy import Policy
-from rollout import FEATURES, advisor_of, function_sizes, roll_out
+from rollout import COLUMN, FEATURES, advisor_of, function_sizes, roll_out
 from text_size import text_size
 from tosa_writer import Array
 
 from bench.programs import CLANG
 
 SEED = 7
-ROUNDS = 6
+ROUNDS = 5
 # What a measurement counts for, each round after the policy that it was made under.
 AGEING = 0.7
 # No one decision may outweigh more bytes than this.
 HIGHEST_STAKE = 600
+# Where LLVM's heuristic inlines it is seldom wrong, so there inlining is credited with these bytes.
+HEAD_START = 5
 BANNER = "An inlining policy for -Oz. See docs/size-policy.md.\nWritten by train_size.py."
 
 
@@ -83,25 +85,27 @@ def validate(policy: Policy) -> float:
 def stakes_of(package: Package, rows: Array) -> Array:
     """A byte matters more to a small package."""
     size = text_size(stock_objects(package)).objects
-    return np.asarray(np.clip(rows[:, -1], -HIGHEST_STAKE, HIGHEST_STAKE) / np.sqrt(size))
+    saved = rows[:, -1] + HEAD_START * rows[:, COLUMN["inlining_default"]]
+    return np.asarray(np.clip(saved, -HIGHEST_STAKE, HIGHEST_STAKE) / np.sqrt(size))
 
 
 def train(rounds: int) -> Policy:
+    """The policy of the round that does best on the validation packages."""
     training = packages("training")
     queries, stakes = np.zeros((0, len(FEATURES)), np.int64), np.zeros(0)
-    policies: list[Policy] = []
+    policy: Policy | None = None
+    candidates = []
     for turn in range(rounds):
-        measured = in_parallel(partial(measure, policies[-1] if turn else None, turn), training)
+        measured = in_parallel(partial(measure, policy, turn), training)
         queries = np.concatenate([queries, *(rows[:, :-1].astype(np.int64) for rows in measured)])
         stakes = np.concatenate([AGEING * stakes, *map(stakes_of, training, measured)])
+        print(f"round {turn}: {len(stakes):,} measured decisions", flush=True)
         checkpoint = WORK / f"round-{turn}" / "policy.npz"
         if not checkpoint.exists():
-            print(f"round {turn}: {len(stakes):,} measured decisions", flush=True)
-            policy = fit(queries, stakes, np.random.default_rng([SEED, turn]))
-            policy.save(checkpoint)
-            validate(policy)
-        policies.append(Policy.load(checkpoint))
-    return policies[-1]
+            fit(queries, stakes, np.random.default_rng([SEED, turn])).save(checkpoint)
+        policy = Policy.load(checkpoint)
+        candidates.append((validate(policy), policy))
+    return min(candidates, key=lambda candidate: candidate[0])[1]
 
 
 def main() -> None:
