@@ -39,9 +39,11 @@ void *harness_allocate(size_t size) {
   return memset(memory, 0, padded);
 }
 
-static double now_ns(clockid_t clock) {
+/* Not the thread's processor time: in a virtual machine that can stand still, and a minimum would
+   pick out just those readings. */
+static double now_ns(void) {
   struct timespec time;
-  clock_gettime(clock, &time);
+  clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
@@ -69,14 +71,12 @@ static void map_rows(Track *track, const char *path) {
 
 static double time_rows(const Track *track, size_t first, size_t count) {
   size_t end = first + count < track->row_count ? first + count : track->row_count;
-  double processor_start = now_ns(CLOCK_THREAD_CPUTIME_ID), start = now_ns(CLOCK_MONOTONIC);
+  double start = now_ns();
   for (size_t row = first; row < end; row++) {
     problem_copy_row(track->inputs, track->rows + row * track->row_size);
     contestant_run();
   }
-  /* The wall clock is cheaper to read, but a row of many milliseconds always loses the core. */
-  double elapsed = now_ns(CLOCK_MONOTONIC) - start;
-  return fmin(elapsed, now_ns(CLOCK_THREAD_CPUTIME_ID) - processor_start);
+  return now_ns() - start;
 }
 
 static void write_outputs(const Track *track, const char *path) {
@@ -106,7 +106,7 @@ static void plan_passes(Track *track) {
 
 static double take_turn(Track *track) {
   time_rows(track, 0, 1); /* the other contestants have emptied the caches */
-  double end = now_ns(CLOCK_MONOTONIC) + TURN_NS;
+  double end = now_ns() + TURN_NS;
   do {
     size_t pass = track->next_pass++;
     double ns = time_rows(track, pass * track->rows_per_pass, track->rows_per_pass);
@@ -115,7 +115,7 @@ static double take_turn(Track *track) {
       track->next_pass = 0;
       track->laps++;
     }
-  } while (now_ns(CLOCK_MONOTONIC) < end);
+  } while (now_ns() < end);
 
   if (track->laps < MIN_LAPS)
     return INFINITY;

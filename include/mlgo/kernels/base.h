@@ -57,6 +57,12 @@
 #define mlgo_no_unroll
 #endif
 
+#if mlgo_specialize && (defined(__clang__) || __GNUC__ >= 8)
+#define mlgo_unroll_twice _Pragma("GCC unroll 2")
+#else
+#define mlgo_unroll_twice
+#endif
+
 /* Makes a compiler forget, at this point, what an address or a counter is. */
 #if mlgo_specialize
 #define mlgo_hide(x) __asm__ volatile("" : "+r"(x))

@@ -9,11 +9,10 @@
 
 enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_tile_width = 2 };
 
-/* Shuffle patterns: lanes `a` and `b` of each pair; lane `a` of each pair of two vectors. */
-#define mlgo_each_pair(a, b) (a), (b), (a) + 2, (b) + 2, (a) + 4, (b) + 4, (a) + 6, (b) + 6
+#define mlgo_unroll_steps mlgo_unroll_twice
 
-#define mlgo_each_pair_twice(a)                                                                    \
-  (a), (a) + 2, (a) + 4, (a) + 6, (a) + 8, (a) + 10, (a) + 12, (a) + 14
+/* A shuffle pattern: lanes `a` and `b` of each pair. */
+#define mlgo_each_pair(a, b) (a), (b), (a) + 2, (b) + 2, (a) + 4, (b) + 4, (a) + 6, (b) + 6
 
 #define mlgo_register "x"
 
@@ -82,6 +81,17 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
 
 mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
   return mlgo_shuffle(v, v, 0, 2, 4, 6, 1, 3, 5, 7);
+}
+
+/* Two shuffles with immediate patterns, as one in a register would crowd out a tile's sums. */
+mlgo_inline mlgo_vf mlgo_evens(mlgo_vf a, mlgo_vf b) {
+  __asm__("vshufps $0x88, %2, %1, %0\n\tvpermpd $0xd8, %0, %0" : "=x"(a) : "x"(a), "x"(b));
+  return a;
+}
+
+mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
+  __asm__("vshufps $0xdd, %2, %1, %0\n\tvpermpd $0xd8, %0, %0" : "=x"(a) : "x"(a), "x"(b));
+  return a;
 }
 
 mlgo_inline int mlgo_count_true(mlgo_vi mask) {

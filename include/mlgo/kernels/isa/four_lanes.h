@@ -9,10 +9,10 @@
 
 enum { mlgo_lanes = 4 };
 
-/* Shuffle patterns: lanes `a` and `b` of each pair; lane `a` of each pair of two vectors. */
-#define mlgo_each_pair(a, b) (a), (b), (a) + 2, (b) + 2
+#define mlgo_unroll_steps mlgo_no_unroll
 
-#define mlgo_each_pair_twice(a) (a), (a) + 2, (a) + 4, (a) + 6
+/* A shuffle pattern: lanes `a` and `b` of each pair. */
+#define mlgo_each_pair(a, b) (a), (b), (a) + 2, (b) + 2
 
 #include "gnu.h"
 
@@ -44,4 +44,12 @@ mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
 
 mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
   return v;
+}
+
+mlgo_inline mlgo_vf mlgo_evens(mlgo_vf a, mlgo_vf b) {
+  return mlgo_shuffle(a, b, 0, 2, 4, 6);
+}
+
+mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
+  return mlgo_shuffle(a, b, 1, 3, 5, 7);
 }

@@ -131,11 +131,3 @@ mlgo_inline mlgo_vi mlgo_low_halves(mlgo_vl even, mlgo_vl odd) {
 mlgo_inline mlgo_vi mlgo_high_halves(mlgo_vl even, mlgo_vl odd) {
   return mlgo_shuffle((mlgo_vi)even, (mlgo_vi)odd, mlgo_each_pair(1, mlgo_lanes + 1));
 }
-
-mlgo_inline mlgo_vf mlgo_evens(mlgo_vf a, mlgo_vf b) {
-  return mlgo_shuffle(a, b, mlgo_each_pair_twice(0));
-}
-
-mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
-  return mlgo_shuffle(a, b, mlgo_each_pair_twice(1));
-}

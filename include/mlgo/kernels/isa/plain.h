@@ -11,6 +11,9 @@
 /* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. */
 enum { mlgo_lanes = 1, mlgo_accumulators = 8, mlgo_tile_width = 4 };
 
+/* How far to unroll a tile's steps. */
+#define mlgo_unroll_steps mlgo_no_unroll
+
 typedef float mlgo_vf;
 
 typedef int32_t mlgo_vi;

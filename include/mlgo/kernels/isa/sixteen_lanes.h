@@ -9,14 +9,12 @@
 
 enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
 
-/* Shuffle patterns: lanes `a` and `b` of each pair; lane `a` of each pair of two vectors. */
+#define mlgo_unroll_steps mlgo_no_unroll
+
+/* A shuffle pattern: lanes `a` and `b` of each pair. */
 #define mlgo_each_pair(a, b)                                                                       \
   (a), (b), (a) + 2, (b) + 2, (a) + 4, (b) + 4, (a) + 6, (b) + 6, (a) + 8, (b) + 8, (a) + 10,      \
       (b) + 10, (a) + 12, (b) + 12, (a) + 14, (b) + 14
-
-#define mlgo_each_pair_twice(a)                                                                    \
-  (a), (a) + 2, (a) + 4, (a) + 6, (a) + 8, (a) + 10, (a) + 12, (a) + 14, (a) + 16, (a) + 18,       \
-      (a) + 20, (a) + 22, (a) + 24, (a) + 26, (a) + 28, (a) + 30
 
 /* An operand with a size modifier must be "x" instead: clang misprints registers 16 to 31. */
 #define mlgo_register "v"
@@ -137,4 +135,12 @@ mlgo_inline void mlgo_table_bytes(char *to, const char *from, mlgo_index n, cons
   mlgo_write(
       to, n,
       (mlgo_vi)((mlgo_table_low_bytes(x, table) & 255) | mlgo_table_low_bytes(x >> 8, table) << 8));
+}
+
+mlgo_inline mlgo_vf mlgo_evens(mlgo_vf a, mlgo_vf b) {
+  return mlgo_shuffle(a, b, 0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+}
+
+mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
+  return mlgo_shuffle(a, b, 1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31);
 }

@@ -99,7 +99,7 @@ mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const 
   for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
         t->input + run / w->runs_per_row * w->run_row_step + run % w->runs_per_row * w->run_step;
-    mlgo_no_unroll
+    mlgo_unroll_steps
     for (mlgo_index i = 0; i < steps; i++, input += step, weights += t->weight_stride) {
       mlgo_hide(input); /* or gcc carries what overlapping windows share, in spilled registers */
       mlgo_take_step(p, t, sums, weights, input, step);
