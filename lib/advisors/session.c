@@ -47,28 +47,12 @@ static void report(void *context, mlgo_severity severity, const char *text) {
   mlgo_message_send(&message, severity, &session->llvm);
 }
 
-static uint64_t read_clock(clockid_t clock) {
+/* The wall clock also counts time spent preempted, so it can only overstate. */
+static uint64_t read_clock(void) {
   struct timespec now = {0};
   if (advisors_print_stats)
-    clock_gettime(clock, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
   return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-/* The wall clock counts time spent preempted, and reading the processor's takes as long as a query.
-   Both overstate, so the smaller is nearer the truth. */
-typedef struct {
-  uint64_t processor, wall;
-} Timer;
-
-static Timer start_timer(void) {
-  uint64_t processor = read_clock(CLOCK_THREAD_CPUTIME_ID);
-  return (Timer){processor, read_clock(CLOCK_MONOTONIC)};
-}
-
-static uint64_t elapsed(Timer start) {
-  uint64_t wall = read_clock(CLOCK_MONOTONIC) - start.wall;
-  uint64_t processor = read_clock(CLOCK_THREAD_CPUTIME_ID) - start.processor;
-  return wall < processor ? wall : processor;
 }
 
 static mlgo_feature feature_from(const FeatureSpec *spec) {
@@ -103,7 +87,7 @@ static void write_block(Session *session) {
 
 Session *session_open(AdvisorKind kind, const FeatureSpec *specs, size_t count,
                       mlgo_reporter reporter) {
-  Timer start = start_timer();
+  const uint64_t start = read_clock();
   Session *session = calloc(1, sizeof *session + count * sizeof(mlgo_feature));
   if (!session)
     return NULL;
@@ -124,7 +108,7 @@ Session *session_open(AdvisorKind kind, const FeatureSpec *specs, size_t count,
   }
   if (session->advisor->log_pattern && !session->failed)
     start_log(session);
-  session->nanoseconds = elapsed(start);
+  session->nanoseconds = read_clock() - start;
   return session;
 }
 
@@ -195,7 +179,7 @@ static float priority_advice(const float *decision) {
 }
 
 void *session_advise(Session *session) {
-  Timer start = start_timer();
+  const uint64_t start = read_clock();
   const void *decision = session->failed ? NULL : mlgo_decide(session->binding);
   if (session->kind == ADVISOR_INLINER)
     session->advice.integer = inlining_advice(session, decision);
@@ -208,6 +192,6 @@ void *session_advise(Session *session) {
     mlgo_log_observation(session->block, session->binding, session->observations++,
                          &session->advice);
   session->queries++;
-  session->nanoseconds += elapsed(start);
+  session->nanoseconds += read_clock() - start;
   return &session->advice;
 }
