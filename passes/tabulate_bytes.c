@@ -73,6 +73,9 @@ static Chain *extend_chain(Compilation *c, Map *chains, MlirOperation op,
     Scalar x[MAX_ARITY] = {0};
     for (int i = 0; i < arity(function); i++)
       x[i] = inputs[i] ? inputs[i]->values[at] : constant_at(&constants[i], 0);
+    /* A byte that is a rank has fewer values than a byte could, and a table to match. */
+    if (starts_with(function->name, "lookup_") && (x[0].i < 0 || x[0].i >= constants[1].count))
+      return NULL;
     chain.values[at] = evaluate_call(function, x, &constants[1]);
   }
   Chain *kept = NEW(c, Chain, 1);
