@@ -144,19 +144,20 @@ static void advise_on_text(MlirContext context, const Source *source) {
     list_unknown_operators(source, &signs);
 }
 
-/* Bytecode starts with four bytes of magic, a small version and its producer, as "MLIR22.1.8". */
+/* Bytecode starts with four bytes of magic, a small version and its producer, as "MLIR22.1.8".
+   These are errors, not notes, because the reader can give up without a word of its own. */
 static void advise_on_bytecode(const Source *source) {
   const char *producer = source->size > 5 ? source->data + 5 : "";
   long major = strncmp(producer, "MLIR", 4) == 0 ? strtol(producer + 4, NULL, 10) : 0;
   if (major > 0 && major < 22)
-    report_note(source->path, "MLIR %ld wrote this bytecode, in %s; " REEXPORT, major,
-                major < 21 ? "pre-1.0 TOSA" : "an earlier form of TOSA");
+    report_error(source->path, "MLIR %ld wrote this bytecode, in %s; " REEXPORT, major,
+                 major < 21 ? "pre-1.0 TOSA" : "an earlier form of TOSA");
   else if (major > 22) /* not conclusive: the converter named here says MLIR 23 */
-    report_note(source->path,
-                "the bytecode is damaged or cut short, or is a later form of TOSA; " REEXPORT);
+    report_error(source->path,
+                 "the bytecode is damaged or cut short, or is a later form of TOSA; " REEXPORT);
   else
-    report_note(source->path,
-                "the bytecode is damaged or cut short, or has a dialect that mlgoc does not read");
+    report_error(source->path,
+                 "the bytecode is damaged or cut short, or has a dialect that mlgoc does not read");
 }
 
 void advise_on_rejected(MlirContext context, const Source *source) {
