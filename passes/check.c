@@ -38,7 +38,7 @@ static void check_op(Compilation *c, Findings *findings, MlirOperation op) {
     const MlirBlock body = region_block(op, 0);
     for (intptr_t i = 0; body.ptr && i < mlirBlockGetNumArguments(body); i++)
       check_type(c, findings, op, mlirBlockGetArgument(body, i));
-  } else if (is_op(op, "tosa.custom")) {
+  } else if (is_op(op, "tosa.custom") && !operator_of(op)) {
     note(
         c, findings, op,
         format(c,
