@@ -14,6 +14,7 @@ add_custom_command(OUTPUT embedded_files.c
   COMMENT "Embedding the kernels" VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/passes/read/")
 add_library(mlgo_passes STATIC ${sources} glue/glue.cpp embedded_files.c)
 target_include_directories(mlgo_passes PUBLIC
   . "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}/include")
@@ -27,6 +28,8 @@ foreach(part Quant IR)
   target_link_libraries(mlgo_passes PUBLIC "$<TARGET_FILE:MLIRCAPI${part}>")
 endforeach()
 target_link_libraries(mlgo_passes PUBLIC MLIR LLVM m PRIVATE mlgo_warnings)
+
+add_subdirectory(read)
 
 add_library(MLGOPasses MODULE glue/plugin.cpp)
 set_target_properties(MLGOPasses PROPERTIES PREFIX "")

@@ -4,13 +4,6 @@
 
 #include "support/layers.h"
 
-enum { MAX_RANK = 8 };
-
-typedef struct {
-  int rank;
-  int64_t sizes[2 * MAX_RANK]; /* a pad's amounts are a shape too */
-} Shape;
-
 /* A model's tensor: a flat value, and how to read it. A !tosa.shape has only the shape. */
 typedef struct {
   MlirValue flat;
@@ -62,15 +55,6 @@ bool has_mode(Import *im, const char *attribute, const char *mode);
 int get_axis(Import *im, const Shape *shape);
 
 /* tensors.c */
-#define SHAPE(...) ((Shape){COUNT_OF(((int64_t[]){__VA_ARGS__})), {__VA_ARGS__}})
-/* Fails past the size limit. */
-int64_t shape_count(Compilation *c, const Shape *shape);
-int64_t size_between(const Shape *shape, int from, int to);
-int64_t stride_of(const Shape *shape, int axis);
-bool same_shape(const Shape *a, const Shape *b);
-const char *print_shape(Compilation *c, const Shape *shape);
-/* Dynamic dimensions are negative, and an unranked type has rank -1. */
-Shape declared_shape(Compilation *c, MlirType type);
 MlirValue broadcast(Compilation *c, MlirValue flat, const Shape *from, const Shape *to);
 MlirValue permute(Compilation *c, MlirValue flat, const Shape *shape, const int *order);
 /* The values that the tensor stands for, as f32 or as signed integers. */

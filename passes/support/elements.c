@@ -14,8 +14,10 @@ const ElementInfo elements[UNKNOWN_ELEMENT] = {
     [U8] = {"ui8", "uint8_t", I8, 8, 1, false, true},
     [U16] = {"ui16", "uint16_t", I16, 16, 2, false, true},
     [U32] = {"ui32", "uint32_t", I32, 32, 4, false, true},
+    [U64] = {"ui64", "uint64_t", I64, 64, 8, false, true},
     [F16] = {"f16", "uint16_t", I16, 16, 2, true, false},
     [BF16] = {"bf16", "uint16_t", I16, 16, 2, true, false},
+    [F64] = {"f64", "double", I64, 64, 8, true, false},
     [F32] = {"f32", "float", F32, 32, 4, true, false},
 };
 

@@ -17,8 +17,10 @@ typedef enum {
   U8,
   U16,
   U32,
+  U64,
   F16,
   BF16,
+  F64,
   UNKNOWN_ELEMENT
 } Element;
 

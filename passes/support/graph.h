@@ -5,8 +5,7 @@
 
 #include "support/access.h"
 #include "support/functions.h"
-
-#define MAX_TENSOR_ELEMENTS (INT64_C(1) << 28)
+#include "support/shape.h"
 
 MlirType flat_type(Compilation *c, Element element, int64_t count);
 int64_t count_of(MlirValue tensor);

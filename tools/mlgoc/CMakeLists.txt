@@ -7,7 +7,7 @@ target_compile_definitions(mlgoc PRIVATE _GNU_SOURCE)
 target_include_directories(mlgoc PRIVATE
   "${PROJECT_SOURCE_DIR}/passes" "${PROJECT_BINARY_DIR}/include")
 target_include_directories(mlgoc SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS})
-target_link_libraries(mlgoc PRIVATE mlgo_passes mlgo_warnings)
+target_link_libraries(mlgoc PRIVATE mlgo_readers mlgo_warnings)
 install(TARGETS mlgoc EXPORT mlgocTargets)
 
 # The program runs its own copy of the Python package, at the same relative path in the build tree

@@ -1,0 +1,73 @@
+/* What the rows of ONNX's operators work with. */
+#ifndef MLGO_READ_ONNX_ONNX_H
+#define MLGO_READ_ONNX_ONNX_H
+
+#include "read/build.h"
+
+typedef struct OnnxNode OnnxNode;
+
+typedef enum {
+  /* f16 and bf16 inputs are widened to f32, and f32 results are narrowed to that type again. */
+  IN_F32 = 1,
+  /* Takes the `integers` of a dequantized first input with one scale, and its first result is
+     dequantized alike. For operators that only move or select elements. */
+  KEEPS_QUANTIZATION = 2,
+} OnnxTraits;
+
+typedef struct {
+  const char *name; /* behind its domain and a dot, unless that is the default one */
+  int first_opset;
+  void (*read)(OnnxNode *);
+  int variant; /* for a function that reads several operators */
+  unsigned traits;
+} OnnxOperator;
+
+struct OnnxNode {
+  Node node;
+  Reader *r;
+  const OnnxOperator *row;
+  int opset; /* of the operator's domain */
+  struct OnnxSource *source;
+};
+
+/* Each file's rows, which end in one without a name. */
+extern const OnnxOperator onnx_elementwise[], onnx_tensors[], onnx_indexing[], onnx_reductions[],
+    onnx_control[];
+/* The lists of the neural, quantized and classical operators, ending in NULL. */
+extern const OnnxOperator *const onnx_layer_lists[];
+
+/* node.c. An input or an attribute that the row never asks for is refused. */
+Value onnx_input(OnnxNode *n, int index);
+Value optional_input(OnnxNode *n, int index);
+ValueList onnx_inputs_from(OnnxNode *n, int first);
+/* An output that the model names and the row never sets is refused. */
+bool wants_output(const OnnxNode *n, int index);
+/* Does nothing for an output that the model leaves out. */
+void onnx_output(OnnxNode *n, int index, Value value);
+
+typedef LIST(int64_t) Integers;
+typedef LIST(double) Numbers;
+typedef LIST(const char *) Strings;
+
+bool has_attribute(const OnnxNode *n, const char *name);
+int64_t int_attribute(OnnxNode *n, const char *name, int64_t otherwise);
+int64_t required_int(OnnxNode *n, const char *name);
+/* Refuses anything but 0 and 1. */
+bool flag_attribute(OnnxNode *n, const char *name, bool otherwise);
+double float_attribute(OnnxNode *n, const char *name, double otherwise);
+const char *string_attribute(OnnxNode *n, const char *name, const char *otherwise);
+/* The index of its text in `choices`, which end in NULL and start with the default. */
+int choice_attribute(OnnxNode *n, const char *name, const char *const *choices);
+#define CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* These are empty or NULL if the attribute is absent. */
+Integers ints_attribute(OnnxNode *n, const char *name);
+Numbers floats_attribute(OnnxNode *n, const char *name);
+Strings strings_attribute(OnnxNode *n, const char *name);
+Value tensor_attribute(OnnxNode *n, const char *name);
+/* For an attribute that cannot change a result. */
+void skip_attribute(OnnxNode *n, const char *name);
+
+/* From a TensorProto.DataType; refuses one that mlgoc cannot hold. */
+Element onnx_element(Reader *r, int64_t data_type);
+
+#endif
