@@ -16,7 +16,7 @@ MlirValue step_output(MlirOperation step) {
   return operand(step, operand_count(step) - 1 - (get_int(step, "mlgo.workspace") != 0));
 }
 
-static void append_sizes(Compilation *c, Text *text, MlirOperation op, const char *const *names) {
+static void append_fields(Compilation *c, Text *text, MlirOperation op, const char *const *names) {
   for (int i = 0; names[i]; i++)
     append(c, text, "%s%" PRId64, i ? "x" : " ", get_int(op, names[i]));
 }
@@ -43,13 +43,13 @@ const char *step_label(Compilation *c, MlirOperation step) {
   if (is_op(step, "mlgo.loop")) {
     append_loop(c, &text, step);
   } else if (same_text(arguments, "layer")) {
-    append_sizes(c, &text, step, NAMES("kernel_h", "kernel_w", NULL));
-    append_sizes(c, &text, step, NAMES("batch", "in_h", "in_w", "in_c", NULL));
+    append_fields(c, &text, step, NAMES("kernel_h", "kernel_w", NULL));
+    append_fields(c, &text, step, NAMES("batch", "in_h", "in_w", "in_c", NULL));
     append(c, &text, " ->");
-    append_sizes(c, &text, step, NAMES("batch", "out_h", "out_w", "out_c", NULL));
+    append_fields(c, &text, step, NAMES("batch", "out_h", "out_w", "out_c", NULL));
   } else if (same_text(arguments, "reduction")) {
     append(c, &text, " %s", get_string(step, "combiner"));
-    append_sizes(c, &text, step, NAMES("outer", "length", "inner", NULL));
+    append_fields(c, &text, step, NAMES("outer", "length", "inner", NULL));
   }
   return text.items;
 }
