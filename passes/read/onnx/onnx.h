@@ -12,11 +12,13 @@ typedef enum {
   /* Takes the `integers` of a dequantized first input with one scale, and its first result is
      dequantized alike. For operators that only move or select elements. */
   KEEPS_QUANTIZATION = 2,
+  /* Takes inputs of the narrow types, which are described below. */
+  TAKES_NARROW = 4,
 } OnnxTraits;
 
 typedef struct {
   const char *name; /* behind its domain and a dot, unless that is the default one */
-  int first_opset;
+  int first_opset;  /* of several rows with one name, the latest that the model has is used */
   void (*read)(OnnxNode *);
   int variant; /* for a function that reads several operators */
   unsigned traits;
@@ -69,5 +71,23 @@ void skip_attribute(OnnxNode *n, const char *name);
 
 /* From a TensorProto.DataType; refuses one that mlgoc cannot hold. */
 Element onnx_element(Reader *r, int64_t data_type);
+
+/* The narrow types are integers of 2 and 4 bits, held as i8 or ui8, and floats of 4 and 8 bits,
+   held as f32. Rows that keep quantization pass them on, and no input or output of the model has
+   one. */
+typedef struct {
+  const char *name;
+  Element element; /* that holds it */
+  int bits;
+  bool is_narrow;
+  int fraction_bits, bias; /* of a narrow float */
+  enum { NO_NANS, IEEE_NANS, ALL_ONES_IS_NAN, MINUS_ZERO_IS_NAN } nans;
+} DataType;
+/* Refuses one that is neither an Element nor narrow. */
+const DataType *data_type(Reader *r, int64_t number);
+/* NULL unless `x` is of a narrow type. */
+const DataType *narrow_type(const OnnxNode *n, Value x);
+/* `x` holds only values of that type. If the type is not narrow, or NULL, this is `x`. */
+Value as_narrow(OnnxNode *n, Value x, const DataType *type);
 
 #endif

@@ -1,0 +1,3 @@
+#include "read/onnx/onnx.h"
+
+const OnnxOperator *const onnx_layer_lists[] = {NULL};
