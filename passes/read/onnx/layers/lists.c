@@ -1,3 +1,6 @@
-#include "read/onnx/onnx.h"
+/* The families of neural, quantized and classical operators. */
+#include "read/onnx/layers/layers.h"
 
-const OnnxOperator *const onnx_layer_lists[] = {NULL};
+const OnnxOperator *const onnx_layer_lists[] = {onnx_convolutions,   onnx_pools,   onnx_products,
+                                                onnx_normalizations, onnx_resizes, onnx_recurrent,
+                                                onnx_quantization,   onnx_qlinear, NULL};

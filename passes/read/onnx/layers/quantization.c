@@ -1,0 +1,108 @@
+/* Between floats and quantized integers. */
+#include "read/onnx/layers/layers.h"
+
+/* Makes a scale or a zero point broadcast against `x`: it is for the whole tensor, for each index
+   of an axis, or for each block along an axis. */
+static Value spread(OnnxNode *n, Value parameter, Value x) {
+  int64_t listed_axis = int_attribute(n, "axis", 1), block = int_attribute(n, "block_size", 0);
+  expect(n->r, block >= 0, "`block_size` is negative");
+  if (!parameter)
+    return NULL;
+  if (size_of(parameter) == 1)
+    return reshape(parameter, SCALAR_SHAPE);
+  int axis = checked_axis(n->r, listed_axis, rank_of(x));
+  int64_t size = dim(x, axis);
+  Shape expected = block ? x->shape : SHAPE(size);
+  if (block)
+    expected.sizes[axis] = size / block + (size % block != 0);
+  expect_shape(parameter, "its scale or zero point", expected);
+  if (!block)
+    return along_axis(parameter, axis, rank_of(x));
+  int64_t *blocks = NEW(n->r->c, int64_t, size);
+  for (int64_t i = 0; i < size; i++)
+    blocks[i] = i / block;
+  return pick(parameter, axis, blocks, size);
+}
+
+static Element element_attribute(OnnxNode *n, const char *name, Element otherwise) {
+  int64_t type = int_attribute(n, name, 0);
+  return type ? onnx_element(n->r, type) : otherwise;
+}
+
+static Value in_f32(Value x) {
+  expect(x->r, x->element != F64, "it computes in doubles, and mlgoc has no arithmetic on them");
+  return x->element == F32 ? x : cast(x, F32);
+}
+
+/* An absent value counts as zero. */
+static bool are_equal(Value a, Value b) {
+  if (a == b)
+    return true;
+  if ((a && !a->is_constant) || (b && !b->is_constant))
+    return false;
+  Value same = binary(EQUAL, a ? a : scalar_like(b, 0), b ? b : scalar_like(a, 0));
+  return integer_of(reduce(ALL, same, all_axes(same), false), "its quantisation");
+}
+
+Value quantize_linear(Value x, Value scale, Value zero, Element to) {
+  Value q = x->integers;
+  int bits = elements[to].bits;
+  if (q && q->element == to && bits <= 16 && are_equal(x->scale, scale) && are_equal(q->zero, zero))
+    return with_zero(q, NULL);
+  if (q && q->element == I32 && bits == 8 && are_equal(q->zero, NULL))
+    return requantize(q, divide(x->scale, scale), zero, to);
+  return quantize(x, scale, zero, to, ROUND);
+}
+
+static void read_quantize(OnnxNode *n) {
+  Value x = onnx_input(n, 0), scale = spread(n, onnx_input(n, 1), x);
+  Value zero = spread(n, optional_input(n, 2), x);
+  Element to = element_attribute(n, "output_dtype", zero ? zero->element : U8);
+  expect(n->r, !zero || zero->element == to, "`output_dtype` is not the type of its zero point");
+  expect(n->r, !elements[to].is_float && to != I1, "it cannot quantize to %s", elements[to].name);
+  skip_attribute(n, "saturate"); /* which is for 8-bit floats */
+  Element precision = element_attribute(n, "precision", scale->element);
+  if (precision == F16 || precision == BF16) {
+    Value quotient = divide(in_f32(cast(x, precision)), in_f32(cast(scale, precision)));
+    x = cast(quotient, precision);
+    scale = scalar_like(quotient, 1);
+  } else {
+    scale = cast(scale, precision == F64 ? F64 : F32);
+  }
+  onnx_output(n, 0, quantize_linear(in_f32(x), in_f32(scale), zero, to));
+}
+
+static void read_dequantize(OnnxNode *n) {
+  Value x = onnx_input(n, 0), scale = spread(n, onnx_input(n, 1), x);
+  Element to = element_attribute(n, "output_dtype", scale->element);
+  expect(n->r, to == F32 || to == F16 || to == BF16, "it cannot dequantize to %s",
+         elements[to].name);
+  Value y = dequantize(x, in_f32(scale), spread(n, optional_input(n, 2), x));
+  onnx_output(n, 0, to == F32 ? y : cast(y, to));
+}
+
+/* The range is widened to hold zero. One of nothing else gets the scale 1, as in ONNX Runtime. */
+Factor quantize_dynamically(Value x) {
+  Value low = with_scalar(MINIMUM, reduce(SMALLEST, x, all_axes(x), false), 0);
+  Value high = with_scalar(MAXIMUM, reduce(LARGEST, x, all_axes(x), false), 0);
+  Value scale = where(binary(EQUAL, low, high), scalar_like(x, 1),
+                      with_scalar(DIVIDE, subtract(high, low), 255));
+  Value zero = quantize(unary(NEGATE, low), scale, NULL, U8, ROUND);
+  return quantized_factor(quantize(x, scale, zero, U8, ROUND), scale, zero);
+}
+
+static void read_dynamic_quantize(OnnxNode *n) {
+  Factor y = quantize_dynamically(onnx_input(n, 0));
+  onnx_output(n, 0, y.values);
+  onnx_output(n, 1, reshape(y.scale, SCALAR_SHAPE));
+  onnx_output(n, 2, reshape(y.zero, SCALAR_SHAPE));
+}
+
+const OnnxOperator onnx_quantization[] = {
+    {"DequantizeLinear", 10, read_dequantize, 0, 0},
+    {"DynamicQuantizeLinear", 11, read_dynamic_quantize, 0, 0},
+    {"QuantizeLinear", 10, read_quantize, 0, 0},
+    {"com.microsoft.DequantizeLinear", 1, read_dequantize, 0, 0},
+    {"com.microsoft.QuantizeLinear", 1, read_quantize, 0, 0},
+    {0},
+};
