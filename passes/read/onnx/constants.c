@@ -10,7 +10,7 @@ typedef struct {
   const uint8_t *bytes; /* as `constant` takes them */
 } Contents;
 
-static Shape stored_shape(Reader *r, const int64_t *sizes, size_t rank) {
+Shape as_shape(Reader *r, const int64_t *sizes, size_t rank) {
   expect(r, rank <= MAX_RANK, "it has rank %zu; the limit is %d", rank, MAX_RANK);
   Shape shape = {0};
   for (size_t d = 0; d < rank; d++)
@@ -80,7 +80,7 @@ static Contents contents_of(Model *model, const Onnx__TensorProto *tensor) {
   Reader *r = model->r;
   expect(r, !tensor->segment, "it is stored in segments, which mlgoc does not read");
   const DataType *type = data_type(r, tensor->data_type);
-  const Shape shape = stored_shape(r, tensor->dims, tensor->n_dims);
+  const Shape shape = as_shape(r, tensor->dims, tensor->n_dims);
   const size_t count = (size_t)shape_count(r->c, &shape);
   const size_t size = (count * (size_t)type->bits + 7) / 8;
   const ProtobufCBinaryData raw = raw_bytes(model, tensor, type, size);
@@ -123,7 +123,7 @@ Value sparse_constant(Model *model, const Onnx__SparseTensorProto *tensor) {
   if (known)
     return known;
   const Contents values = contents_of(model, tensor->values);
-  const Shape shape = stored_shape(r, tensor->dims, tensor->n_dims);
+  const Shape shape = as_shape(r, tensor->dims, tensor->n_dims);
   const int64_t count = shape_count(r->c, &shape);
   const size_t width = (size_t)elements[values.type->element].bytes;
   uint8_t *bytes = NEW(r->c, uint8_t, (size_t)count *width);

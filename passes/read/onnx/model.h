@@ -11,6 +11,8 @@ typedef struct {
   Map constants, files; /* what has been decoded, by its message, and read, by its path */
   Map narrow_types;     /* by value */
   Map collections;      /* by the value that stands for each */
+  Map origins;          /* by value: see offsets.c */
+  int unrollable_loops; /* how many are being tried as loops */
   size_t work;          /* see spend */
 } Model;
 
@@ -68,6 +70,7 @@ Value distinct(Value x);
 Value mark_narrow(Model *model, Value x, const DataType *type);
 
 /* constants.c */
+Shape as_shape(Reader *r, const int64_t *sizes, size_t rank);
 Value dense_constant(Model *model, const Onnx__TensorProto *tensor);
 Value sparse_constant(Model *model, const Onnx__SparseTensorProto *tensor);
 
@@ -86,7 +89,13 @@ const char *find_row(OnnxNode *n);
 void read_row(Node *node);
 /* Also takes a sequence or an optional. */
 Value any_input(OnnxNode *n, int index);
+Value required_any(OnnxNode *n, int index);
 ValueList any_inputs_from(OnnxNode *n, int first);
+/* The contents of a constant input. Only an absent one has no `items`. */
+Integers integers_input(OnnxNode *n, int index, const char *what);
+/* A list that is an attribute before `opset`, and an input from then on. */
+Integers moved_attribute(OnnxNode *n, const char *name, int opset, int index);
+void onnx_outputs(OnnxNode *n, ValueList values);
 
 /* attributes.c. NULL if it is absent. */
 const Attribute *typed_attribute(OnnxNode *n, const char *name,
@@ -117,5 +126,34 @@ typedef struct {
 static inline const Collection *collection_of(const Model *model, Value x) {
   return map_get(&model->collections, x);
 }
+
+/* control.c. Gives up on a value that is unreadable, a collection or of a narrow type. */
+ValueList plain_tensors(OnnxNode *n, ValueList values);
+
+/* offsets.c. An integer that is factor * symbol[index] + offset. */
+typedef struct {
+  Value symbol; /* NULL for a constant */
+  int64_t index, factor, offset;
+  int64_t steps; /* if the symbol counts those of a loop, from 0; else 0 */
+} Term;
+void note_origin(const OnnxNode *n);
+void note_counter(Model *model, Value counter, int64_t steps);
+Term term_of(const Model *model, Value x, int64_t index);
+/* Refuses if that is not constant, saying that `what` depends on the inputs. */
+int64_t distance(Reader *r, Term from, Term to, const char *what);
+/* How many steps start before a distance is covered. */
+int64_t steps_within(int64_t distance, int64_t step);
+
+/* slices.c */
+void read_slice(OnnxNode *n);
+
+/* layout.c. These are checked, and counted from the start. If none are listed, they are all. */
+Shape listed_axes(Value x, Integers listed);
+/* Parts of `size` along the axis, of which the last ones may be smaller. */
+ValueList split_evenly(Value x, int64_t axis, int64_t size, int64_t count);
+
+/* Each file's rows. */
+extern const OnnxOperator onnx_activations[], onnx_control[], onnx_elementwise[], onnx_indexing[],
+    onnx_layout[], onnx_packing[], onnx_reductions[], onnx_sequences[], onnx_tensors[];
 
 #endif

@@ -35,12 +35,7 @@ Value optional_input(OnnxNode *n, int index) {
     n->source->quantized = x;
     return x->integers;
   }
-  if (traits & IN_F32 && is_half(x)) {
-    if (n->source->half == F32)
-      n->source->half = x->element;
-    return cast(x, F32);
-  }
-  return x;
+  return traits & IN_F32 && is_half(x) ? cast(x, F32) : x;
 }
 
 static Value present(OnnxNode *n, Value x, int index) {
@@ -50,6 +45,10 @@ static Value present(OnnxNode *n, Value x, int index) {
 
 Value onnx_input(OnnxNode *n, int index) {
   return present(n, optional_input(n, index), index);
+}
+
+Value required_any(OnnxNode *n, int index) {
+  return present(n, any_input(n, index), index);
 }
 
 static ValueList inputs_from(OnnxNode *n, int first, Value (*input)(OnnxNode *, int)) {
@@ -65,6 +64,27 @@ ValueList onnx_inputs_from(OnnxNode *n, int first) {
 
 ValueList any_inputs_from(OnnxNode *n, int first) {
   return inputs_from(n, first, any_input);
+}
+
+Integers integers_input(OnnxNode *n, int index, const char *what) {
+  const Value x = optional_input(n, index);
+  if (!x)
+    return (Integers){0};
+  expect(n->r, !is_float(x), "%s must be integers", what);
+  const size_t count = (size_t)size_of(x);
+  return (Integers){count ? (int64_t *)integers_of(x, what) : NEW(n->r->c, int64_t, 1), count, 0};
+}
+
+Integers moved_attribute(OnnxNode *n, const char *name, int opset, int index) {
+  return n->opset < opset ? ints_attribute(n, name)
+                          : integers_input(n, index, format(n->r->c, "its input '%s'", name));
+}
+
+void onnx_outputs(OnnxNode *n, ValueList values) {
+  expect(n->r, n->node.output_count <= values.count, "it names %zu outputs, but has %zu",
+         n->node.output_count, values.count);
+  for (size_t i = 0; i < values.count; i++)
+    onnx_output(n, (int)i, values.items[i]);
 }
 
 bool wants_output(const OnnxNode *n, int index) {
@@ -88,11 +108,19 @@ void onnx_output(OnnxNode *n, int index, Value value) {
   n->node.outputs[index] = value;
 }
 
+/* Results have the type of the first input of floats. This is F32 unless that is a half type. */
+static Element first_half(ValueList inputs) {
+  for (size_t i = 0; i < inputs.count; i++)
+    if (inputs.items[i] && is_float(inputs.items[i]))
+      return is_half(inputs.items[i]) ? inputs.items[i]->element : F32;
+  return F32;
+}
+
 void read_row(Node *node) {
   OnnxNode *n = (OnnxNode *)node;
   struct OnnxSource *source = n->source;
   source->is_input_asked_for = NEW(n->r->c, bool, node->inputs.count);
-  source->half = F32;
+  source->half = n->row->traits & IN_F32 ? first_half(node->inputs) : F32;
   n->row->read(n);
   for (size_t i = 0; i < source->attributes.count; i++)
     expect(n->r, source->attributes.items[i].is_asked_for,
@@ -105,4 +133,5 @@ void read_row(Node *node) {
   for (size_t i = 0; i < node->output_count; i++)
     expect(n->r, node->outputs[i] || !wants_output(n, (int)i),
            "mlgoc does not implement its output number %zu, '%s'", i + 1, source->proto->output[i]);
+  note_origin(n);
 }

@@ -7,7 +7,8 @@
 typedef struct OnnxNode OnnxNode;
 
 typedef enum {
-  /* f16 and bf16 inputs are widened to f32, and f32 results are narrowed to that type again. */
+  /* f16 and bf16 inputs are widened to f32, and f32 results get the type of the first input of
+     floats. */
   IN_F32 = 1,
   /* Takes the `integers` of a dequantized first input with one scale, and its first result is
      dequantized alike. For operators that only move or select elements. */
@@ -32,10 +33,8 @@ struct OnnxNode {
   struct OnnxSource *source;
 };
 
-/* Each file's rows, which end in one without a name. */
-extern const OnnxOperator onnx_elementwise[], onnx_tensors[], onnx_indexing[], onnx_reductions[],
-    onnx_control[];
-/* The lists of the neural, quantized and classical operators, ending in NULL. */
+/* The lists of the neural, quantized and classical operators, ending in NULL. Each ends in a row
+   without a name. */
 extern const OnnxOperator *const onnx_layer_lists[];
 
 /* node.c. An input or an attribute that the row never asks for is refused. */

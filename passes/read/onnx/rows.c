@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-static const OnnxOperator *const core_lists[] = {NULL};
+static const OnnxOperator *const core_lists[] = {
+    onnx_activations, onnx_control,    onnx_elementwise, onnx_indexing, onnx_layout,
+    onnx_packing,     onnx_reductions, onnx_sequences,   onnx_tensors,  NULL};
 
 static const struct {
   const char *domain;
