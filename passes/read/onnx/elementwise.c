@@ -93,7 +93,10 @@ static void cast_input(OnnxNode *n, Element to) {
   /* These are for results of narrow types, which are refused. */
   skip_attribute(n, "saturate");
   skip_attribute(n, "round_mode");
-  const Value x = onnx_input(n, 0);
+  Value x = onnx_input(n, 0);
+  /* ONNX leaves a float out of range undefined. In ONNX Runtime and NumPy it wraps. */
+  if (is_float(x) && !elements[to].is_float && to != I1 && elements[to].bits < 32)
+    x = cast(x, I32);
   onnx_output(n, 0, cast(narrow_type(n, x) ? distinct(x) : x, to));
 }
 
