@@ -4,14 +4,31 @@ import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 
-def parse_shape(text: str) -> tuple[str, list[int]]:
+def _parse_shape(text: str) -> tuple[str, list[int]]:
     name, _, sizes = text.rpartition("=")
     if not name or not re.fullmatch("[0-9]+(x[0-9]+)*", sizes):
         raise ArgumentTypeError(f"write an input and its shape, as in audio=1x49x10, not '{text}'")
     return name, [int(size) for size in sizes.split("x")]
+
+
+def _parse_state(text: str) -> tuple[str, str]:
+    output, _, name = text.rpartition("=")
+    if not output or not name:
+        raise ArgumentTypeError(f"write an output and an input, as in next_h=h, not '{text}'")
+    return output, name
+
+
+def _parse_value(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    for kind in (int, float) if name else ():
+        with suppress(ValueError):
+            return name, kind(number)
+    raise ArgumentTypeError(f"write an input and a number, as in sr=16000, not '{text}'")
 
 
 def _at_least(kind: Callable[[str], float], least: float) -> Callable[[str], float]:
@@ -28,15 +45,20 @@ def _add_common(parser: ArgumentParser) -> None:
     add("model", type=Path, metavar="MODEL", help="any file that mlgoc reads, or a header from it")
     add("--inputs", type=Path, metavar="FILE", help="an .npz with rows for each input, by name")
     add("--zero-missing", action="store_true", help="leave inputs zero if the file lacks them")
-    add("--rows", type=_at_least(int, 1), help="of random inputs (default: 4 to 32, by size)")
+    add("--rows", type=_at_least(int, 1), help="of random inputs (default: by their size)")
     add("--seed", type=_at_least(int, 0), default=0, help="of random inputs (default: 0)")
 
     add = parser.add_argument_group("as for mlgoc itself").add_argument
     add("--name")
     add("--entry", metavar="FUNCTION")
-    add("--shape", type=parse_shape, action="append", default=[], dest="shapes", metavar="IN=1x8")
     add("--optimize", choices=("speed", "size"))
-    add("--disable", action="append", metavar="REWRITE,...")
+
+    add = partial(add, action="append", default=[])
+    add("--disable", metavar="REWRITE,...")
+    add("--shape", type=_parse_shape, dest="shapes", metavar="IN=1x8")
+    add("--output-tensor", dest="output_tensors", metavar="NAME")
+    add("--state", type=_parse_state, metavar="OUTPUT=INPUT")
+    add("--input-value", type=_parse_value, dest="input_values", metavar="INPUT=NUMBER")
 
 
 def _add_reference(parser: ArgumentParser) -> None:
@@ -51,7 +73,7 @@ def _add_reference(parser: ArgumentParser) -> None:
         type=_at_least(float, 0),
         metavar="T",
         help="floats may be off by T * (1 + |expected|), integers by T (default: 1e-4 for f32, "
-        "0 for integers)",
+        "0 for integers, and what rounding explains)",
     )
 
 

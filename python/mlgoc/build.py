@@ -7,7 +7,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal, TypedDict
@@ -25,6 +25,10 @@ class Options(TypedDict, total=False):
     shapes: Mapping[str, Sequence[int]]
     optimize: Literal["speed", "size"]
     disable: Sequence[str]
+    output_tensors: Sequence[str]
+    state: Mapping[str, str]
+    """For each output, the input that it feeds."""
+    input_values: Mapping[str, float]
 
 
 @contextmanager
@@ -40,7 +44,7 @@ def needing(packages: str) -> Iterator[None]:
 
 
 def run_tool(command: Sequence[str], remedy: str) -> bytes:
-    # Converters that were installed with this package are found without activating anything.
+    # The Python that has this package, and the programs beside it, need no activating.
     path = os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()])
     try:
         done = subprocess.run(command, capture_output=True, env=os.environ | {"PATH": path})
@@ -52,8 +56,29 @@ def run_tool(command: Sequence[str], remedy: str) -> bytes:
     return done.stdout
 
 
+def extension(path: Path) -> str:
+    return path.suffix.lower()
+
+
 def is_header(model: Path) -> bool:
-    return model.suffix in (".h", ".inc")
+    return extension(model) in (".h", ".inc")
+
+
+def _flags(options: Options) -> Iterator[str]:
+    for key, value in options.items():
+        flag = f"--{key.removesuffix('s').replace('_', '-')}"
+        if isinstance(value, Mapping):
+            yield from (f"{flag}={name}={_spelled(setting)}" for name, setting in value.items())
+        elif isinstance(value, Iterable) and not isinstance(value, str):
+            yield from (f"{flag}={each}" for each in value)
+        elif value is not None:
+            yield f"{flag}={value}"
+
+
+def _spelled(setting: object) -> str:
+    if isinstance(setting, Iterable) and not isinstance(setting, str):
+        return "x".join(map(str, setting))
+    return str(int(setting) if isinstance(setting, bool) else setting)
 
 
 def make_header(model: Path, options: Options) -> bytes:
@@ -63,19 +88,14 @@ def make_header(model: Path, options: Options) -> bytes:
         if options:
             raise Error(f"{model} is compiled already, so it takes no {' or '.join(options)}")
         return model.read_bytes()
-    flags = [f"--{key}={value}" for key, value in options.items() if isinstance(value, str)]
-    if not isinstance(options.get("disable"), str):
-        flags += [f"--disable={rewrite}" for rewrite in options.get("disable", [])]
-    for name, shape in options.get("shapes", {}).items():
-        flags.append(f"--shape={name}={'x'.join(map(str, shape))}")
-    command = [os.environ.get("MLGOC", "mlgoc"), *flags, "-o", "-", "--", str(model)]
+    command = [os.environ.get("MLGOC", "mlgoc"), *_flags(options), "-o", "-", "--", str(model)]
     return run_tool(command, "put mlgoc on PATH, or set MLGOC to it")
 
 
 def header_name(header: bytes) -> str:
-    banner = re.match(rb"/\* The model (\w+), compiled by mlgoc", header)
+    banner = re.search(rb"The model (\w+), compiled by mlgoc", header)
     if not banner:
-        raise Error("this header was not written by mlgoc")
+        raise Error("this header lacks the comment that mlgoc starts one with")
     return banner[1].decode()
 
 

@@ -4,62 +4,61 @@ import signal
 import statistics
 import sys
 import tempfile
-import zipfile
 from argparse import Namespace
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TextIO, cast
+from typing import cast
 
 import numpy as np
 
-from .arguments import parse_arguments, parse_shape
-from .build import Error, Options, is_header, make_header
-from .compare import compare
+from .arguments import parse_arguments
+from .build import Error, Options, extension, is_header, make_header
+from .check import Evidence, agrees, ask_framework
 from .convert import convert
-from .frameworks import RUNNERS, run_framework
+from .frameworks import OPENERS, Framework
 from .model import Model
+from .rows import random_rows
 from .self_test import write_self_test
-from .tensors import Array, Arrays, count_rows, random_rows
+from .tensors import Arrays, count_rows
+from .trial import Trial, fresh_outputs, given_trial, made_up_trial, rows_within
+
+# For a header, these options describe the source that it is compared with.
+SOURCE_OPTIONS = ("entry", "shapes", "output_tensors", "state", "input_values")
 
 
 def _options(arguments: Namespace) -> Options:
     given = {key: getattr(arguments, key) for key in Options.__optional_keys__}
-    given["shapes"] = dict(given["shapes"])
+    given |= {key: dict(given[key]) for key in ("shapes", "state", "input_values")}
     return cast(Options, {key: value for key, value in given.items() if value})
 
 
 def _load(arguments: Namespace) -> Model:
     options = _options(arguments)
     if is_header(arguments.model) and getattr(arguments, "against", None):
-        options.pop("entry", None)  # it chooses the framework's signature
+        options = cast(Options, {k: v for k, v in options.items() if k not in SOURCE_OPTIONS})
     return Model(make_header(arguments.model, options))
 
 
 def _read_arrays(path: Path, tensors: Mapping[str, object]) -> Arrays:
     """Those of an .npz that are named after a tensor, or the one of an .npy."""
-    try:
-        loaded = np.load(path, allow_pickle=False)
-        if not isinstance(loaded, np.ndarray):
-            with loaded:
-                return {name: loaded[name] for name in tensors if name in loaded}
-    except (ValueError, EOFError, zipfile.BadZipFile):
-        raise Error(f"{path} is not an .npz or .npy file of numbers") from None
+    with path.open("rb") as file:
+        try:
+            loaded = np.load(file, allow_pickle=False)
+            if not isinstance(loaded, np.ndarray):
+                return {name: np.asarray(loaded[name]) for name in tensors if name in loaded}
+        except Exception:  # zipfile, zlib and NumPy each have several for a damaged file
+            raise Error(f"{path} is not an .npz or .npy file of numbers, or is damaged") from None
     if len(tensors) != 1:
         raise Error(f"{path} holds one array; put {', '.join(tensors)} in an .npz, by name")
     return dict.fromkeys(tensors, loaded)
 
 
-def _default_rows(model: Model) -> int:
-    """A small input needs many rows to reach every weight, and a self-test must fit its target."""
-    tensors = [*model.inputs.values(), *model.outputs.values()]
-    row_bytes = sum(tensor.size * tensor.dtype.itemsize for tensor in tensors)
-    return min(max(16384 // max(row_bytes, 1), 4), 32)
+def _few_rows(arguments: Namespace, model: Model) -> int:
+    """A self-test must fit its target, and timed rows the cache."""
+    return arguments.rows or rows_within(model, 1 << 14, 4, 32)
 
 
-def _input_rows(arguments: Namespace, model: Model, fallback: Path | None = None) -> Arrays:
-    path = arguments.inputs or fallback
-    if not path:
-        return random_rows(model.inputs, arguments.rows or _default_rows(model), arguments.seed)
+def _read_inputs(arguments: Namespace, model: Model, path: Path) -> Arrays:
     given = _read_arrays(path, model.inputs)
     missing = [name for name in model.inputs if name not in given]
     if missing and not (arguments.zero_missing and given):
@@ -76,57 +75,40 @@ def _input_rows(arguments: Namespace, model: Model, fallback: Path | None = None
 
 def _reference(arguments: Namespace) -> Path | None:
     model: Path = arguments.model
-    reference: Path | None = arguments.against or (model if model.suffix in RUNNERS else None)
-    if reference and reference.suffix not in (".npz", ".npy", *RUNNERS):
-        raise Error(f"--against takes an .npz, .npy, {', '.join(RUNNERS)} file, not {reference}")
-    if reference and reference.suffix == ".npy" and not arguments.inputs:
+    reference: Path | None = arguments.against or (model if extension(model) in OPENERS else None)
+    if reference and extension(reference) not in (".npz", ".npy", *OPENERS):
+        raise Error(f"--against takes an .npz, .npy, {', '.join(OPENERS)} file, not {reference}")
+    if reference and extension(reference) == ".npy" and not arguments.inputs:
         raise Error(f"{reference} holds only the outputs; pass their inputs with --inputs")
     return reference
 
 
-def _checked_run(
-    arguments: Namespace, model: Model, reference: Path, report: TextIO
-) -> tuple[Arrays, Arrays, str | None]:
-    """The inputs, the outputs, and what they agree with, if they do."""
-    if reference.suffix in RUNNERS:
-        inputs = _input_rows(arguments, model)
-        origin, expected = run_framework(reference, arguments.entry, model, inputs)
-    else:
-        inputs = _input_rows(arguments, model, reference)
-        origin, expected = "the recorded outputs", _read_arrays(reference, model.outputs)
-        if not arguments.inputs and (shared := model.inputs.keys() & model.outputs.keys()):
-            raise Error(f"'{min(shared)}' is an input and an output; pass --inputs another file")
-    if not expected:
+def _trial(arguments: Namespace, model: Model, count: int, framework: Framework | None) -> Trial:
+    if arguments.inputs:
+        return given_trial(_read_inputs(arguments, model, arguments.inputs))
+    return made_up_trial(model, count, arguments.seed, framework)
+
+
+def _evidence(arguments: Namespace, model: Model, reference: Path, count: int) -> Evidence:
+    if extension(reference) in OPENERS:
+        framework = Framework(reference, model, _options(arguments))
+        return ask_framework(framework, model, _trial(arguments, model, count, framework))
+    inputs = _read_inputs(arguments, model, arguments.inputs or reference)
+    if not arguments.inputs and (shared := model.inputs.keys() & model.outputs.keys()):
+        raise Error(f"'{min(shared)}' is an input and an output; pass --inputs another file")
+    if not (expected := _read_arrays(reference, model.outputs)):
         raise Error(f"{reference} has none of the outputs: {', '.join(model.outputs)}")
-
-    outputs = model.batch(inputs)
-    print(f"{model.name} against {origin}, on {count_rows(inputs)} rows", file=report)
-    agrees = True
-    for name, tensor in model.outputs.items():
-        if name not in expected:
-            print(f"  {name}: not compared, as {reference} lacks it", file=report)
-            continue
-        comparison = compare(tensor, outputs[name], expected[name], arguments.tolerance)
-        print(f"  {comparison.summary}", file=report)
-        if not comparison.agrees and tensor.dtype.itemsize <= 2 and not tensor.is_float:
-            print(f"    {_quantized_hint(outputs[name], expected[name])}", file=report)
-        agrees &= comparison.agrees
-    return inputs, outputs, origin if agrees else None
-
-
-def _quantized_hint(actual: Array, expected: Array) -> str:
-    ours, theirs = (rows.reshape(len(actual), -1).argmax(axis=1) for rows in (actual, expected))
-    return (
-        f"the argmax agrees in {(ours == theirs).sum()} of {len(actual)} rows; quantized "
-        "frameworks round differently, and --tolerance N allows N steps"
-    )
+    return Evidence("the recorded outputs", given_trial(inputs), expected)
 
 
 def check(arguments: Namespace) -> int:
     reference = _reference(arguments)
     if not reference:
         raise Error(f"pass --against with the expected outputs, or the source of {arguments.model}")
-    return 0 if _checked_run(arguments, _load(arguments), reference, sys.stdout)[2] else 1
+    model = _load(arguments)
+    count = arguments.rows or rows_within(model, 1 << 20, 10, 400)
+    evidence = _evidence(arguments, model, reference, count)
+    return 0 if agrees(model, evidence, arguments.tolerance, sys.stdout) else 1
 
 
 def _microseconds(seconds: float) -> str:
@@ -135,7 +117,10 @@ def _microseconds(seconds: float) -> str:
 
 def time(arguments: Namespace) -> int:
     model = _load(arguments)
-    rows = _input_rows(arguments, model)
+    if arguments.inputs:
+        rows = _read_inputs(arguments, model, arguments.inputs)
+    else:
+        rows = random_rows(model.inputs, _few_rows(arguments, model), arguments.seed)
     rounds = model.time(rows, arguments.seconds)
     print(
         f"{model.name}: {_microseconds(min(rounds))} us a run at best, "
@@ -170,15 +155,14 @@ def self_test(arguments: Namespace) -> int:
             raise Error(f"the output '{output}' is also an input")
 
     model = _load(arguments)
-    origins = []
+    count, origins = _few_rows(arguments, model), []
     if reference:
-        inputs, outputs, origin = _checked_run(arguments, model, reference, sys.stderr)
-        if not origin:
-            raise Error(f"the model disagrees with {reference}, so no self-test was written")
-        origins.append(origin)
-    else:
-        inputs = _input_rows(arguments, model)
-        outputs = model.batch(inputs)
+        evidence = _evidence(arguments, model, reference, count)
+        if not agrees(model, evidence, arguments.tolerance, sys.stderr):
+            raise Error(f"{reference} does not vouch for the model, so no self-test was written")
+        origins.append(evidence.origin)
+    inputs = (evidence.trial if reference else _trial(arguments, model, count, None)).inputs
+    outputs = fresh_outputs(model, inputs)
     if not is_header(source):
         unrewritten = make_header(source, _options(arguments) | Options(disable=["all"]))
         plain = Model(unrewritten, "-O0", "-UMLGO_ISA", "-DMLGO_ISA=MLGO_ISA_PLAIN").batch(inputs)
@@ -195,22 +179,23 @@ def self_test(arguments: Namespace) -> int:
     return 0
 
 
-def _convert(path: str, pins: str, output: str) -> int:
-    """Not for users: the program calls this for .onnx and .pt2 files, and shows what it says."""
+def _convert(path: str, output: str) -> int:
+    """Not for users: the program calls this for a .pt2 file, and shows what it says."""
     try:
-        text = convert(Path(path), dict(map(parse_shape, filter(None, pins.split("\n")))))
-    except Exception as error:  # the converters share no base class
+        Path(output).write_bytes(convert(Path(path)))
+    except Exception as error:  # PyTorch's share no base class, and its exporter wraps the cause
+        while error.__cause__ and isinstance(error.__cause__, Exception):
+            error = error.__cause__
         print(error if isinstance(error, Error) else repr(error), file=sys.stderr)
         return 1
-    Path(output).write_bytes(text.encode())
     return 0
 
 
 def main() -> int:
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     words = sys.argv[1:]
-    if words[:1] == ["convert"] and len(words) == 5:
-        return _convert(words[1], words[2], output=words[4])
+    if words[:1] == ["convert"] and len(words) == 4:
+        return _convert(words[1], output=words[3])
     arguments = parse_arguments(words)
     try:
         return {"check": check, "time": time, "self-test": self_test}[arguments.command](arguments)

@@ -23,9 +23,11 @@ DTYPES: dict[str, Any] = {
     "ui8": np.uint8,
     "ui16": np.uint16,
     "ui32": np.uint32,
+    "ui64": np.uint64,
     "f16": np.float16,
     "bf16": ml_dtypes.bfloat16,
     "f32": np.float32,
+    "f64": np.float64,
 }
 
 
@@ -48,6 +50,11 @@ class Tensor:
     @property
     def is_float(self) -> bool:
         return "f" in self.type
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it holds integers of more than 16 bits."""
+        return not self.is_float and self.dtype.itemsize > 2
 
     @property
     def range(self) -> tuple[int, int]:
@@ -100,22 +107,3 @@ def count_rows(columns: Mapping[str, Array]) -> int:
         counts = ", ".join(f"'{name}' has {length}" for length, name in lengths.items())
         raise ValueError(f"the numbers of rows differ: {counts}")
     return next(iter(lengths), 1)
-
-
-def random_rows(tensors: Mapping[str, Tensor], count: int, seed: int) -> Arrays:
-    """Noise that is quieter from row to row: loud noise saturates a model, which hides errors.
-    Wide integers are usually counts or indices, so they are small and not negative."""
-    generator = np.random.default_rng(seed)
-    columns = {}
-    for name, tensor in tensors.items():
-        shape = (count, *tensor.shape)
-        loudness = (0.5 ** (np.arange(count) % 5)).reshape(count, *[1] * len(tensor.shape))
-        if tensor.is_float:
-            values = generator.standard_normal(shape) * loudness
-        elif tensor.type == "i1":
-            values = generator.integers(2, size=shape)
-        else:
-            low, high = tensor.range if tensor.dtype.itemsize <= 2 else (0, 15)
-            values = generator.integers(low, high, shape, endpoint=True) * loudness
-        columns[name] = values.astype(tensor.dtype)
-    return columns

@@ -10,7 +10,8 @@ import mlgoc
 import numpy as np
 from graph import Graph
 from mlgoc.compare import compare
-from mlgoc.tensors import DTYPES, random_rows
+from mlgoc.rows import random_rows
+from mlgoc.tensors import DTYPES
 from numpy.testing import assert_array_equal
 
 SUM = """
