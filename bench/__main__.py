@@ -10,12 +10,14 @@ from pathlib import Path
 
 from bench import chart, machine, report
 from bench.settings import Settings
-from bench.suites import generated, memory, models, policies, scale
+from bench.suites import generated, memory, models, policies, readers, real, scale
 from bench.workspace import ROOT, Failure, version
 
 SUITES = {
     "policies": policies.run,
     "models": models.run,
+    "real": real.run,
+    "readers": readers.run,
     "unseen": generated.run_unseen,
     "operators": generated.run_operators,
     "scale": scale.run,

@@ -1,5 +1,6 @@
 # ruff: noqa: F821  (lit defines `config`)
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -18,6 +19,10 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["PYTHONPATH"] = str(source / "test" / "support")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+# What pip and Hugging Face's client need to download the real models.
+for name, value in os.environ.items():
+    if re.fullmatch(r"HOME|(PIP|HF|SSL)_\w+|\w+_(CA_BUNDLE|PROXY)", name, re.IGNORECASE):
+        config.environment[name] = value
 
 paths = {
     "%{source}": source,
@@ -60,7 +65,7 @@ if "slow" in lit_config.params:
 if "pytorch" in lit_config.params:
     config.available_features.add("pytorch")
 
-# As a user has it who installed the converters and the Python package, and activated the venv.
+# As a user has it who installed the frameworks, the converters and the package, in a venv.
 for name, venv in (("%{with-converters}", "test"), ("%{with-pytorch}", "pytorch")):
     programs = [str(Path(config.venvs_dir) / each / "bin") for each in (venv, "oracle")]
     exports = [

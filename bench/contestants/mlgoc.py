@@ -1,5 +1,6 @@
 """mlgoc's header, built as a distribution would: -O2 and no -march."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,8 +16,8 @@ def lower_command(settings: Settings, tosa: Path) -> list[Word]:
     return [settings.mlgoc, tosa, "-o", HEADER, "--name", "m"]
 
 
-def header(settings: Settings, tosa: Path) -> Path:
-    return make(HEADER, *lower_command(settings, tosa))
+def header(settings: Settings, tosa: Path, *options: str) -> Path:
+    return make(HEADER, *lower_command(settings, tosa), *options)
 
 
 def compile_words(header_file: Path) -> list[Word]:
@@ -25,13 +26,18 @@ def compile_words(header_file: Path) -> list[Word]:
 
 
 def contestants(
-    problem: Problem, tosa: Path, settings: Settings, isa: str = "", prefix: str = "mlgoc"
+    problem: Problem,
+    tosa: Path,
+    settings: Settings,
+    isa: str = "",
+    prefix: str = "mlgoc",
+    options: Sequence[str] = (),
 ) -> list[Contestant]:
     """One for each C compiler, labelled `prefix compiler`."""
 
     def build(compiler: str) -> Session:
         forced = [f"-DMLGO_ISA=MLGO_ISA_{isa}"] if isa else []
-        model = compile_object(compiler, *forced, *compile_words(header(settings, tosa)))
+        model = compile_object(compiler, *forced, *compile_words(header(settings, tosa, *options)))
         return harness(problem, [link(problem, HARNESS / "mlgoc.c", model)])
 
     return [

@@ -3,7 +3,7 @@
 usage: models.py DIRECTORY [PATTERN...]
 
 Each model gets its file, and FILE.npz with rows of plausible inputs. manifest.json lists, by file
-name, the options that the model needs. Files that are there already are kept.
+name, the options that each needs. Files that are there already are kept.
 """
 
 import json
@@ -163,7 +163,7 @@ def make(directory, patterns=()):
         rng = np.random.default_rng(1)
         rows = {name: draw(rng) for name, draw in model.inputs.items()}
         np.savez(directory / f"{model.file}.npz", **rows)
-    manifest = {model.file: model.options for model in wanted}
+    manifest = {model.file: model.options for model in MODELS}
     (directory / "manifest.json").write_text(json.dumps(manifest, indent=1) + "\n")
     return wanted
 
@@ -171,4 +171,4 @@ def make(directory, patterns=()):
 if __name__ == "__main__":
     if len(sys.argv) < 2 or sys.argv[1].startswith("-"):
         sys.exit(__doc__)
-    sys.exit(0 if make(Path(sys.argv[1]), sys.argv[2:]) else "no model matches")
+    make(Path(sys.argv[1]), sys.argv[2:])

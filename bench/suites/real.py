@@ -1,0 +1,154 @@
+"""Published and exported models, each against its own framework, and the time to lower them."""
+
+import json
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import cast
+
+import numpy as np
+import onnxruntime
+from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+from bench.contestants import litert, mlgoc
+from bench.contestants import onnxruntime as runtime
+from bench.problem import (
+    FLOAT_TOLERANCE,
+    QUANTIZED_TOLERANCE,
+    Array,
+    Model,
+    Problem,
+    Tensor,
+    invoke,
+)
+from bench.race import Contestant, race
+from bench.report import Results, figure, mean, microseconds, quotient, seconds, table, times
+from bench.settings import Settings
+from bench.workspace import ROOT, Failure, Venv, cost
+from bench.workspace import run as run_command
+
+DIRECTORY = ROOT / "build" / "real"
+DTYPES = {"f32": "float32", "i8": "int8", "ui8": "uint8", "i32": "int32", "i64": "int64"}
+SMALL_BYTES, SMALL_SECONDS = 1_000_000, 0.2
+
+
+@dataclass(frozen=True)
+class RealModel:
+    """What the harness needs of a Model. Every output is computed, and the first is checked."""
+
+    name: str
+    tflite: Path  # or ONNX
+    options: list[str]
+    inputs: list[Tensor]
+    output: Tensor
+    quantized: bool
+
+
+def describe(file: Path, options: list[str], settings: Settings) -> RealModel:
+    report = run_command(settings.mlgoc, "inspect", file, *options, "--format=json").stdout
+    inputs, outputs = (
+        [Tensor(t["name"], t["name"], np.dtype(DTYPES[t["type"]]), tuple(t["shape"])) for t in side]
+        for side in map(json.loads(report).get, ("inputs", "outputs"))
+    )
+    quantized = inputs[0].dtype == np.int8 or b"QuantizeLinear" in file.read_bytes()
+    return RealModel(file.stem, file, options, inputs, outputs[0], quantized)
+
+
+def _expected(model: RealModel, columns: list[Array]) -> Array:
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    if model.tflite.suffix == ".tflite":
+        resolver = OpResolverType.BUILTIN_REF if model.quantized else OpResolverType.AUTO
+        interpreter = Interpreter(str(model.tflite), experimental_op_resolver_type=resolver)
+        interpreter.allocate_tensors()
+        return np.array([invoke(interpreter, row) for row in rows], float)
+    options = onnxruntime.SessionOptions()
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    session = onnxruntime.InferenceSession(model.tflite, options)
+    feeds = [{t.name: np.array(v) for t, v in zip(model.inputs, row, strict=True)} for row in rows]
+    return np.array([session.run([model.output.name], feed)[0] for feed in feeds], float)
+
+
+def problems(model: RealModel) -> tuple[Problem, Problem]:
+    """mlgoc's, and the framework's, which also has the inputs that --input-value pins."""
+    with np.load(f"{model.tflite}.npz") as stored:
+        count = max(map(len, stored.values()))
+        columns = [np.resize(stored[t.name], (count, *t.shape)) for t in model.inputs]
+    pins = [each.split("=")[1:] for each in model.options if each.startswith("--input-value=")]
+    pinned = [Tensor(name, name, np.dtype(np.int64), ()) for name, _ in pins]
+    whole = replace(model, inputs=model.inputs + pinned)
+    all_columns = columns + [np.full(count, int(value), np.int64) for _, value in pins]
+
+    expected = _expected(whole, all_columns).reshape(count, -1)
+    spread = np.abs(expected - np.median(expected, axis=0)).mean()
+    tolerance = QUANTIZED_TOLERANCE if model.quantized else FLOAT_TOLERANCE
+
+    def check(outputs: Array, ours: bool) -> None:
+        error = np.abs(outputs.reshape(count, -1) - expected).mean() / spread
+        if ours and not error <= tolerance:
+            raise Failure(f"outputs are off by {error:.2g} of their spread; {tolerance} is allowed")
+
+    return Problem(cast(Model, model), columns, check), Problem(
+        cast(Model, whole), all_columns, check
+    )
+
+
+def peers(problem: Problem, settings: Settings) -> list[Contestant]:
+    file = problem.model.tflite
+    if file.suffix == ".tflite":
+        return settings.entered({"litert": lambda: litert.contestants(problem, avx2_only=False)})
+    return settings.entered({"onnxruntime": lambda: runtime.contestants(problem, False, file)})
+
+
+def _measure(file: Path, options: list[str], settings: Settings) -> tuple[dict[str, str], float]:
+    model = describe(file, options, settings)
+    ours, theirs = problems(model)
+    field = mlgoc.contestants(ours, file, settings, options=options) + peers(theirs, settings)
+    standings = race(ours, field, settings)
+    speedup = quotient(standings.fastest_peer(), standings.our_slowest())
+
+    size = file.stat().st_size
+    with TemporaryDirectory() as at:
+        command = [*mlgoc.lower_command(settings, file), *options]
+        lowering = cost(
+            *command, directory=Path(at), repeats=3 if size < SMALL_BYTES else 1
+        ).seconds
+    is_slow = size < SMALL_BYTES and lowering > SMALL_SECONDS
+    return {
+        "µs per run": file.name,
+        **{label: microseconds(time) for label, time in standings.ours.items()},
+        "framework": microseconds(standings.fastest_peer()),
+        "speed-up": times(speedup),
+        "file": figure(size / 1e6, " MB"),
+        "lowering": f"**{seconds(lowering)}**" if is_slow else seconds(lowering),
+    }, speedup or 0
+
+
+def real_files(settings: Settings) -> dict[Path, list[str]]:
+    """With their options. A .pt2 is left out, as it becomes the ONNX file beside it."""
+    python, script = Venv("pytorch").tool("python"), ROOT / "test" / "real" / "models.py"
+    run_command(python, "-B", script, DIRECTORY, *settings.only)
+    manifest = json.loads((DIRECTORY / "manifest.json").read_text())
+    files = {DIRECTORY / name: options for name, options in manifest.items()}
+    return {
+        f: options for f, options in files.items() if settings.wants(f.stem) and f.suffix != ".pt2"
+    }
+
+
+def run(settings: Settings) -> Results:
+    rows, speedups = [], {}
+    for file, options in real_files(settings).items():
+        try:
+            row, speedups[file.stem] = _measure(file, options, settings)
+            rows.append(row)
+        except Failure as failure:
+            settings.note_failure(file.name, failure, ours=True)
+    if not rows:
+        return Results({})
+    lines = [table(rows)]
+    if speedups := {name: speedup for name, speedup in speedups.items() if speedup}:
+        slower = [name for name, speedup in speedups.items() if speedup < 1]
+        lines.append(
+            f"\nGeometric mean of {len(speedups)} models: **{times(mean(speedups.values()))}**.\n"
+            f"Slower than the framework: {', '.join(slower) or 'none'}."
+        )
+    return Results({"real models": "\n".join(lines)}, speedups)
