@@ -148,7 +148,7 @@ static MlirValue try_phases(Compilation *c, MlirOperation conv, const Layer *lay
 }
 
 static void rewrite_convs(Compilation *c,
-                          MlirValue (*attempt)(Compilation *, MlirOperation, const Layer *)) {
+                          MlirValue (*rewrite)(Compilation *, MlirOperation, const Layer *)) {
   const Operations ops = operations_under(c, c->module);
   bool changed = false;
   for (size_t i = 0; i < ops.count; i++) {
@@ -157,7 +157,7 @@ static void rewrite_convs(Compilation *c,
       continue;
     const Layer layer = get_layer(op);
     move_before(c, op);
-    const MlirValue value = attempt(c, op, &layer);
+    const MlirValue value = rewrite(c, op, &layer);
     if (value.ptr) {
       replace(op, value);
       changed = true;

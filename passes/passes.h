@@ -5,6 +5,7 @@
 #include "support/compilation.h"
 
 bool select_entry(Compilation *c);
+bool choose_tensors(Compilation *c);
 bool check_operators(Compilation *c);
 bool import_tosa(Compilation *c);
 bool fold_constants(Compilation *c);

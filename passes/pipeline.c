@@ -9,6 +9,8 @@
 
 const Stage pipeline_stages[] = {
     {"mlgo-select-entry", "Choose the function to compile", select_entry, NULL, false},
+    {"mlgo-choose-tensors", "Drop results, feed them back as state, and pin inputs", choose_tensors,
+     NULL, false},
     {"mlgo-check", "List every operator and type that cannot be compiled", check_operators, NULL,
      false},
     {"cse", "Merge repeated operators", NULL, "cse", false},
@@ -37,16 +39,28 @@ const Stage pipeline_stages[] = {
 
 const size_t pipeline_stage_count = COUNT_OF(pipeline_stages);
 
+static const char *const text_options[] = {"mlgo.name",        "mlgo.entry",   "mlgo.shapes",
+                                           "mlgo.disabled",    "mlgo.outputs", "mlgo.states",
+                                           "mlgo.input_values"};
+
 void pipeline_configure(MlirOperation module, const Options *options) {
-  const char *const names[] = {"mlgo.name", "mlgo.entry", "mlgo.shapes", "mlgo.disabled"};
-  const char *const texts[] = {options->name, options->entry, options->shapes, options->disabled};
-  for (size_t i = 0; i < COUNT_OF(names); i++)
+  const char *const texts[] = {options->name,        options->entry,   options->shapes,
+                               options->disabled,    options->outputs, options->states,
+                               options->input_values};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
     if (texts[i] && *texts[i])
-      set_string(module, names[i], texts[i]);
+      set_string(module, text_options[i], texts[i]);
   if (options->no_guard)
     set_int(module, "mlgo.no_guard", 1);
   if (options->small)
     set_int(module, "mlgo.small", 1);
+}
+
+void pipeline_unconfigure(MlirOperation module) {
+  for (size_t i = 0; i < COUNT_OF(text_options); i++)
+    mlirOperationRemoveAttributeByName(module, ref(text_options[i]));
+  mlirOperationRemoveAttributeByName(module, ref("mlgo.no_guard"));
+  mlirOperationRemoveAttributeByName(module, ref("mlgo.small"));
 }
 
 static bool has_line(const char *text, const char *line) {

@@ -32,6 +32,8 @@ typedef struct {
   const char *disabled; /* names of rewrites, one to a line, or "all" */
   bool no_guard;        /* for headers that meet namesakes, each in its own namespace */
   bool small;           /* one portable path and no enlarged tables */
+  /* One to a line: the results to keep, OUTPUT=INPUT for state, and INPUT=NUMBER. */
+  const char *outputs, *states, *input_values;
 } Options;
 
 /* A context with the dialects that models are written in and lowered to. */
@@ -39,6 +41,9 @@ MlirContext pipeline_create_context(void);
 
 /* Records the options as attributes of the module, where every pass finds them. */
 void pipeline_configure(MlirOperation module, const Options *options);
+
+/* Takes them off again, for a module that is to be stored as TOSA. */
+void pipeline_unconfigure(MlirOperation module);
 
 /* Appends one stage to a pass manager that runs on builtin.module. */
 void pipeline_add_stage(MlirOpPassManager manager, const Stage *stage);

@@ -1,9 +1,9 @@
 /* Needs a module of functions. Leaves the name of the one to compile in `mlgo.entry`, and erases
    the functions that it never calls. */
 #include "passes.h"
-#include "support/ir.h"
+#include "support/graph.h"
 
-enum { MAX_CALL_DEPTH = 200, MAX_INLINED_OPERATIONS = 1000000 };
+enum { MAX_CALL_DEPTH = 200 };
 
 typedef struct {
   MlirOperation op;
@@ -77,8 +77,8 @@ static int64_t visit(Compilation *c, const Map *callees, Callee *callee, int dep
         fail(c, "this calls a function that the module does not have");
       size += visit(c, callees, next, depth + 1);
     }
-    if (size > MAX_INLINED_OPERATIONS)
-      fail(c, "the model has more than %d operators, which is the limit", MAX_INLINED_OPERATIONS);
+    if (size > MAX_OPERATIONS)
+      fail(c, "the model has more than %d operators, which is the limit", MAX_OPERATIONS);
   }
   return callee->size = size;
 }

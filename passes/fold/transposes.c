@@ -1,6 +1,6 @@
 /* Models from PyTorch and ONNX keep channels first, and transpose around every convolution. Moving
    each transposition past what follows it brings it to the next one, and the two cancel. */
-#include "fold/transposes.h"
+#include "fold/fold.h"
 
 /* Finds the inverse of a view that takes every element of its source once. */
 static bool invert(MlirValue value, Access *access, Access *inverse) {

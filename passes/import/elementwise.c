@@ -31,6 +31,8 @@ static bool takes_floats(Import *im) {
 
 static const char *function_stem(Import *im) {
   const char *stem = takes_floats(im) ? im->row->on_floats : im->row->on_integers;
+  require(im, input(im, 0).element != F64 && result_element(im) != F64,
+          "operands and a result of one type");
   require(im, stem, takes_floats(im) ? "integers" : "floats");
   return stem;
 }
@@ -147,6 +149,14 @@ void lower_pow(Import *im) {
   define_numeric(im, exponent.f == 2 ? square : compute(im->c, "mul", VALUES(square, base)), shape);
 }
 
+void lower_whole_part(Import *im) {
+  const Tensor x = input(im, 0);
+  if (x.element == F64 && result_element(im) == F64)
+    define_stored(im, build_call(im->c, "whole_part_f64", F64, VALUES(x.flat)), x.shape);
+  else
+    lower_elementwise(im);
+}
+
 void lower_shift_right(Import *im) {
   lower_as(im, get_int(im->op, "round") ? "shift_right_round" : "shift_right");
 }
@@ -176,36 +186,6 @@ void lower_select(Import *im) {
     PUSH(im->c, operands, broadcast(im->c, x.flat, &x.shape, &shape));
   }
   define_stored(im, compute_in_range(im->c, "select", operands), shape);
-}
-
-void lower_cast(Import *im) {
-  Compilation *c = im->c;
-  const Tensor x = input(im, 0);
-  const Element to = result_element(im);
-  MlirValue value = numeric(c, x);
-  if (x.element == I1 && to != I1)
-    value = compute(c, "and", VALUES(value, int_like(c, value, I32, 1)));
-
-  if (to == I1) {
-    const MlirValue zero =
-        compute_as(c, "equal", I1, VALUES(value, int_like(c, value, element_of(value), 0)));
-    value = compute_as(c, "xor", I1, VALUES(zero, int_like(c, zero, I1, -1)));
-  } else if (elements[to].is_float) {
-    if (!takes_floats(im) && to == BF16 && elements[x.element].bits > 24)
-      value = build_call(c, "odd_f32_from_i64", F32, VALUES(stored(c, value, I64)));
-    else if (!takes_floats(im))
-      value = build_call(c, element_of(value) == I64 ? "f32_from_i64" : "f32_from_i32", F32,
-                         VALUES(value));
-    value = stored(c, value, to);
-  } else if (takes_floats(im)) {
-    const bool wide = element_max(to) > INT32_MAX;
-    value = saturate(
-        c, build_call(c, wide ? "i64_from_f32" : "i32_from_f32", wide ? I64 : I32, VALUES(value)),
-        to);
-  } else {
-    value = stored(c, value, to);
-  }
-  define_stored(im, value, x.shape);
 }
 
 static Tensor with_signedness(Import *im, Tensor tensor, const char *attribute) {

@@ -6,6 +6,7 @@
 #include "import/import.h"
 
 #include "passes.h"
+#include "support/interface.h"
 
 #include <string.h>
 
@@ -91,6 +92,30 @@ static void focus(Import *im, MlirOperation op) {
   im->c->location = mlirOperationGetLocation(op);
 }
 
+static void require_type(Import *im, MlirValue value) {
+  const Element element = element_of(value);
+  const Bits bits = im->row->bits;
+  if ((element == F64 && bits != ANY_BITS) || (element == U64 && bits == NUMBERS))
+    fail(im->c, "'%s' is not supported on %s", im->row->name, elements[element].name);
+}
+
+void import_operator(Import *im, MlirOperation op) {
+  focus(im, op);
+  require(im, im->row, "a lowering, and has none");
+  if (im->row->operands)
+    require(
+        im,
+        operand_count(op) == im->row->operands && mlirOperationGetNumResults(op) == 1 &&
+            !*get_string(op, "implementation_attrs"),
+        format(im->c, "%d operands, one result and no implementation_attrs", im->row->operands));
+  for (int i = 0; i < operand_count(op); i++)
+    require_type(im, operand(op, i));
+  for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++)
+    require_type(im, mlirOperationGetResult(op, i));
+  if (im->row->lower)
+    im->row->lower(im);
+}
+
 Tensors import_block(Import *im, MlirBlock block, Tensors arguments) {
   const MlirOperation parent = im->op;
   require(im, block.ptr && !mlirBlockGetNextInRegion(block).ptr, "regions of exactly one block");
@@ -101,11 +126,8 @@ Tensors import_block(Import *im, MlirBlock block, Tensors arguments) {
 
   Tensors yielded = {0};
   FOR_EACH_OP (op, block) {
-    focus(im, op);
-    require(im, im->row, "a lowering, and has none");
-    if (im->row->lower)
-      im->row->lower(im);
-    else
+    import_operator(im, op);
+    if (is_op(op, "tosa.yield") || is_op(op, "func.return"))
       yielded = inputs_from(im, 0);
   }
   focus(im, parent);
@@ -126,11 +148,7 @@ bool import_tosa(Compilation *c) {
     else
       require(&im, false, "to be inside a function");
   }
-  const MlirOperation entry = {c->options.entry ? map_get(&im.symbols, intern(c, c->options.entry))
-                                                : NULL};
-  if (!entry.ptr)
-    fail(c, "no function is chosen; run mlgo-select-entry first");
-
+  const MlirOperation entry = entry_function(c);
   focus(&im, entry);
   import_outputs(c, entry, import_block(&im, region_block(entry, 0), import_inputs(c, entry)));
   erase_all(originals);

@@ -22,12 +22,17 @@ typedef struct {
   const struct Operator *row;
 } Import;
 
+/* What an operator makes of its operands' bits, which decides whether it takes ui64 and f64. */
+typedef enum { NUMBERS, ANY_SIGN, ANY_BITS } Bits;
+
 typedef struct Operator {
   const char *name;
   void (*lower)(Import *);
   /* For elementwise operators: the function's name, less its type. NULL where there is none. */
   const char *on_floats, *on_integers;
   int combiner; /* for reductions and pools */
+  Bits bits;
+  int operands; /* how many, for a custom operator, which MLIR does not verify */
 } Operator;
 
 /* NULL if the operation has no lowering. */
@@ -35,6 +40,7 @@ const Operator *operator_of(MlirOperation op);
 
 /* import.c */
 typedef LIST(Tensor) Tensors;
+void import_operator(Import *im, MlirOperation op);
 /* Lowers a block at the cursor, and returns the operands of its terminator. */
 Tensors import_block(Import *im, MlirBlock block, Tensors arguments);
 Tensor input(Import *im, int index);
@@ -49,7 +55,7 @@ void define_numeric(Import *im, MlirValue numbers, Shape shape);
 /* Fails, naming the operator, unless `condition` holds. */
 static inline void require(Import *im, bool condition, const char *expectation) {
   if (!condition)
-    fail(im->c, "'%s' needs %s", name_of(im->op), expectation);
+    fail(im->c, "'%s' needs %s", im->row ? im->row->name : name_of(im->op), expectation);
 }
 bool has_mode(Import *im, const char *attribute, const char *mode);
 int get_axis(Import *im, const Shape *shape);
@@ -73,6 +79,7 @@ bool constant_integer(Tensor tensor, int64_t *value);
 MlirValue import_elements(Compilation *c, MlirAttribute attribute, Element element, int64_t count);
 
 /* interface.c */
+MlirValue with_canonical_nans(Compilation *c, const Tensor *tensor);
 Tensors import_inputs(Compilation *c, MlirOperation function);
 void import_outputs(Compilation *c, MlirOperation function, Tensors results);
 
@@ -91,12 +98,15 @@ void lower_const(Import *), lower_const_shape(Import *);
 void lower_elementwise(Import *), lower_comparison(Import *), lower_extremum(Import *),
     lower_clamp(Import *), lower_not(Import *), lower_negate(Import *), lower_mul(Import *),
     lower_pow(Import *), lower_shift_right(Import *), lower_logical_shift_right(Import *),
-    lower_select(Import *), lower_cast(Import *), lower_rescale(Import *), lower_table(Import *);
+    lower_select(Import *), lower_whole_part(Import *), lower_rescale(Import *),
+    lower_table(Import *);
+void lower_cast(Import *), lower_reinterpret(Import *);
 void lower_identity(Import *), lower_reshape(Import *), lower_transpose(Import *),
     lower_reverse(Import *), lower_slice(Import *), lower_extract_slice(Import *),
     lower_tile(Import *), lower_concat(Import *), lower_pad(Import *);
-void lower_reduce(Import *), lower_argmax(Import *), lower_gather(Import *),
-    lower_scatter(Import *), lower_resize(Import *), lower_fft(Import *);
+void lower_reduce(Import *), lower_argmax(Import *), lower_running(Import *), lower_top_k(Import *),
+    lower_gather(Import *), lower_scatter(Import *), lower_combining_scatter(Import *),
+    lower_resize(Import *), lower_fft(Import *);
 void lower_conv2d(Import *), lower_conv3d(Import *), lower_depthwise_conv2d(Import *),
     lower_transpose_conv2d(Import *), lower_matmul(Import *), lower_pool(Import *);
 void lower_call(Import *), lower_cond_if(Import *), lower_while_loop(Import *),

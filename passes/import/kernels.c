@@ -6,14 +6,17 @@ static void set_fields(MlirOperation op, const char *const *names, const int64_t
     set_int(op, *names++, *values++);
 }
 
+/* `count` is for the kernels that leave several elements of the axis. */
 static MlirValue build_reduction(Import *im, const char *kernel, MlirValue numbers, Element to,
-                                 const Shape *shape, int axis) {
+                                 const Shape *shape, int axis, int64_t count) {
   Compilation *c = im->c;
   const Element from = element_of(numbers);
   const int64_t outer = size_between(shape, 0, axis), inner = stride_of(shape, axis);
-  const MlirOperation op =
-      build_kernel(c, from == I64 ? format(c, "%s_i64", kernel) : kernel, "reduction",
-                   flat_type(c, to, outer * inner), VALUES(numbers), NAMES("input"));
+  const MlirOperation op = build_kernel(
+      c, from == I64 && !count ? format(c, "%s_i64", kernel) : kernel, "reduction",
+      flat_type(c, to, outer * larger(count, 1) * inner), VALUES(numbers), NAMES("input"));
+  if (count)
+    set_int(op, "count", count);
   set_type(c, op, "type", from);
   set_string(op, "combiner", combiner_name(combiner_of(im, from)));
   set_int(op, "outer", outer);
@@ -39,7 +42,7 @@ void lower_reduce(Import *im) {
   const Element to = im->row->combiner <= mlgo_product && from < I32 ? I32 : from;
   Shape shape = x.shape;
   shape.sizes[axis] = 1;
-  define_numeric(im, build_reduction(im, "reduce", numbers, to, &x.shape, axis), shape);
+  define_numeric(im, build_reduction(im, "reduce", numbers, to, &x.shape, axis, 0), shape);
 }
 
 void lower_argmax(Import *im) {
@@ -50,7 +53,37 @@ void lower_argmax(Import *im) {
   for (int d = 0; d < x.shape.rank; d++)
     if (d != axis)
       shape.sizes[shape.rank++] = x.shape.sizes[d];
-  define_numeric(im, build_reduction(im, "argmax", numeric(im->c, x), I32, &x.shape, axis), shape);
+  define_numeric(im, build_reduction(im, "argmax", numeric(im->c, x), I32, &x.shape, axis, 0),
+                 shape);
+}
+
+static Tensor wide_input(Import *im, int index) {
+  const Tensor x = input_of_rank(im, index, 3);
+  require(im, x.element == F32 || x.element == I32 || x.element == I64, "f32, i32 or i64");
+  return x;
+}
+
+void lower_running(Import *im) {
+  const Tensor x = wide_input(im, 0);
+  define_stored(im,
+                build_reduction(im, "running", x.flat, x.element, &x.shape, 1, x.shape.sizes[1]),
+                x.shape);
+}
+
+/* The result's type says how many. */
+void lower_top_k(Import *im) {
+  const Tensor x = input(im, 0);
+  const Shape declared = declared_shape(im->c, mlirValueGetType(result(im->op)));
+  const int axis = x.shape.rank - 1;
+  require(im, axis >= 0 && declared.rank == x.shape.rank && x.element != I1,
+          "numbers, and a result of their rank");
+  Shape shape = x.shape;
+  shape.sizes[axis] = declared.sizes[axis];
+  require(im, shape.sizes[axis] > 0 && shape.sizes[axis] <= x.shape.sizes[axis],
+          "a result whose last size is from 1 to that of its input");
+  define_numeric(
+      im, build_reduction(im, "top_k", numeric(im->c, x), I32, &x.shape, axis, shape.sizes[axis]),
+      shape);
 }
 
 static void lower_indexing(Import *im, const char *kernel, Values extra, Shape shape) {
@@ -75,6 +108,10 @@ static void lower_indexing(Import *im, const char *kernel, Values extra, Shape s
   set_int(op, "width", shape.sizes[2]);
   if (!extra.count)
     set_int(op, "out_stride", shape.sizes[2]);
+  if (im->row->lower == lower_combining_scatter) {
+    set_int(op, "combines", 1);
+    set_string(op, "combiner", combiner_name(im->row->combiner));
+  }
   define_stored(im, result(op), shape);
 }
 
@@ -93,6 +130,11 @@ void lower_scatter(Import *im) {
               element_of(updates.flat) == element_of(values.flat),
           "one row of values for each index");
   lower_indexing(im, "scatter", VALUES(updates.flat), values.shape);
+}
+
+void lower_combining_scatter(Import *im) {
+  require(im, wide_input(im, 0).element == input(im, 2).element, "updates of its input's type");
+  lower_scatter(im);
 }
 
 static MlirValue build_resize(Import *im, MlirValue image, const Shape *to, bool bilinear) {

@@ -63,7 +63,7 @@ MlirValue with_constant(Compilation *c, const char *stem, MlirValue x, int64_t c
 
 MlirValue numeric(Compilation *c, Tensor tensor) {
   const ElementInfo *info = &elements[tensor.element];
-  if (info->is_unsigned)
+  if (info->is_unsigned && tensor.element != U64)
     return compute(c, "and",
                    VALUES(tensor.flat, int_like(c, tensor.flat, tensor.element == U32 ? I64 : I32,
                                                 element_max(tensor.element))));
@@ -110,6 +110,8 @@ bool constant_integer(Tensor tensor, int64_t *value) {
   Scalar splat;
   if (elements[tensor.element].is_float || !get_splat(tensor.flat, &splat))
     return false;
-  *value = elements[tensor.element].is_unsigned ? splat.i & element_max(tensor.element) : splat.i;
+  *value = elements[tensor.element].is_unsigned && tensor.element != U64
+               ? splat.i & element_max(tensor.element)
+               : splat.i;
   return true;
 }

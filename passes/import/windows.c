@@ -2,8 +2,6 @@
    [taps][output channels], and then an addition of the bias. Pools slide the same window. */
 #include "import/import.h"
 
-enum { MAX_WINDOW_PARAMETER = 1 << 20 };
-
 static int64_t parameter(Import *im, const char *name, int index, int64_t least) {
   const int64_t value = get_attribute(im->op, name).ptr ? get_element(im->op, name, index) : 1;
   if (value < least || value > MAX_WINDOW_PARAMETER)

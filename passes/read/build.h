@@ -51,7 +51,9 @@ typedef enum {
   NEGATE,
   FLOOR,
   CEIL,
-  ROUND, /* ties to even */
+  ROUND,      /* ties to even */
+  ROUND_AWAY, /* ties away from zero */
+  TRUNCATE,
   SQRT,
   RSQRT,
   RECIPROCAL,
@@ -62,11 +64,9 @@ typedef enum {
   TANH,
   ERF,
   SIGMOID,
-  NOT, /* of each bit, or of a bool */
-  LEADING_ZEROS,
-  ROUND_AWAY, /* ties away from zero */
-  TRUNCATE,
-  SIGN, /* NaN stays NaN */
+  NOT,           /* of each bit, or of a bool */
+  LEADING_ZEROS, /* of i32 or i64 */
+  SIGN,          /* NaN stays NaN */
   EXPM1,
   LOG1P,
   TAN,
@@ -130,6 +130,8 @@ Value elu(Value x, double alpha);
 Value cast(Value x, Element to);
 /* To an integer type: floats round, ties to even, and every value saturates. */
 Value cast_saturating(Value x, Element to);
+/* The same bits, as another type of the same width. */
+Value reinterpret(Value x, Element to);
 /* A ui8 less 128 as an i8, and back. These cost nothing, and leave other types as they are. */
 Value as_signed(Value x), as_unsigned(Value x);
 
@@ -268,7 +270,7 @@ Value requantize(Value sums, Value factor, Value zero, Element to);
    twice is gemmlowp's way: a doubling high multiply, and then a rounding shift by shift - 31. An
    integer kernel does this as it stores, and a clamp after it too. */
 typedef struct {
-  int64_t count; /* 1, or one for each index of the last axis */
+  int64_t count;                       /* 1, or one for each index of the last axis */
   const int64_t *multipliers, *shifts; /* from 0 to 2^31 - 1, and from 2 to 62 */
   bool twice;
   int64_t in_zero, out_zero;

@@ -3,6 +3,7 @@
 #include "support/ir.h"
 
 #include <mlir-c/Diagnostics.h>
+#include <setjmp.h>
 #include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,30 +15,70 @@ struct Chunk {
   alignas(max_align_t) char bytes[];
 };
 
-static bool run_guarded(Compilation *c, bool (*pass)(Compilation *)) {
-  if (setjmp(c->on_error))
-    return false;
-  return pass(c);
+struct Attempt {
+  jmp_buf on_error;
+  const char *volatile problem;
+};
+
+const char *attempt(Compilation *c, void (*action)(void *data), void *data) {
+  struct Attempt own = {.problem = NULL}, *const outer = c->attempt;
+  c->attempt = &own;
+  if (!setjmp(own.on_error))
+    action(data);
+  c->attempt = outer;
+  return own.problem;
+}
+
+static _Noreturn void give_up(Compilation *c, const char *problem) {
+  c->attempt->problem = problem;
+  longjmp(c->attempt->on_error, 1);
+}
+
+typedef struct {
+  Compilation *c;
+  bool (*pass)(Compilation *, const void *);
+  const void *data;
+  bool succeeded;
+} Run;
+
+static void run_pass(void *data) {
+  Run *run = data;
+  run->succeeded = run->pass(run->c, run->data);
+}
+
+static bool run_without_data(Compilation *c, const void *pass) {
+  return (*(bool (*const *)(Compilation *))pass)(c);
 }
 
 bool compilation_run(MlirOperation module, bool (*pass)(Compilation *)) {
+  return compilation_run_with(module, run_without_data, (const void *)&pass);
+}
+
+bool compilation_run_with(MlirOperation module, bool (*pass)(Compilation *, const void *data),
+                          const void *data) {
   Compilation c = {
       .context = mlirOperationGetContext(module),
       .module = module,
       .options = {.name = get_string(module, "mlgo.name"),
                   .entry = get_string(module, "mlgo.entry"),
                   .shapes = get_string(module, "mlgo.shapes"),
+                  .outputs = get_string(module, "mlgo.outputs"),
+                  .states = get_string(module, "mlgo.states"),
+                  .input_values = get_string(module, "mlgo.input_values"),
                   .no_guard = get_int(module, "mlgo.no_guard"),
                   .small = get_int(module, "mlgo.small")},
       .block = region_block(module, 0),
       .location = mlirOperationGetLocation(module),
   };
-  const bool succeeded = run_guarded(&c, pass);
+  Run run = {&c, pass, data, false};
+  const char *problem = attempt(&c, run_pass, &run);
+  if (problem)
+    mlirEmitError(c.location, problem);
   for (struct Chunk *chunk = c.memory, *next; chunk; chunk = next) {
     next = chunk->next;
     free(chunk);
   }
-  return succeeded;
+  return run.succeeded;
 }
 
 void *allocate(Compilation *c, size_t bytes) {
@@ -46,10 +87,8 @@ void *allocate(Compilation *c, size_t bytes) {
   if (!c->memory || c->memory->size - c->memory->used < bytes) {
     const size_t size = bytes > usual ? bytes : usual;
     struct Chunk *chunk = calloc(1, sizeof *chunk + size);
-    if (!chunk) {
-      mlirEmitError(c->location, "out of memory");
-      longjmp(c->on_error, 1);
-    }
+    if (!chunk)
+      give_up(c, "out of memory");
     chunk->next = c->memory;
     chunk->size = size;
     c->memory = chunk;
@@ -119,8 +158,7 @@ void report(Compilation *c, const char *message, ...) {
 void fail(Compilation *c, const char *message, ...) {
   Text text = {0};
   APPEND_ARGUMENTS(c, &text, message);
-  mlirEmitError(c->location, text.items);
-  longjmp(c->on_error, 1);
+  give_up(c, text.items);
 }
 
 struct MapEntry {
@@ -165,4 +203,10 @@ void *map_entry(Compilation *c, Map *map, const void *key, size_t size) {
 
 const void *intern(Compilation *c, const char *text) {
   return mlirIdentifierGet(c->context, ref(text)).ptr;
+}
+
+void *remember(Compilation *c, size_t size, const char *key, ...) {
+  Text text = {0};
+  APPEND_ARGUMENTS(c, &text, key);
+  return map_entry(c, &c->remembered, intern(c, text.items), size);
 }

@@ -5,7 +5,6 @@
 #include "pipeline.h"
 
 #include <inttypes.h>
-#include <setjmp.h>
 #include <stdarg.h>
 #include <stdint.h>
 
@@ -20,6 +19,12 @@ static inline int64_t smaller(int64_t a, int64_t b) {
   return a < b ? a : b;
 }
 
+/* A hash table keyed by address. All zero is an empty one. */
+typedef struct {
+  struct MapEntry *entries;
+  size_t count, capacity;
+} Map;
+
 typedef struct Compilation {
   MlirContext context;
   MlirOperation module;
@@ -29,11 +34,16 @@ typedef struct Compilation {
   MlirOperation before;
   MlirLocation location;
   struct Chunk *memory;
-  jmp_buf on_error;
+  struct Attempt *attempt; /* where a failure goes */
+  Map remembered;
 } Compilation;
 
 /* Runs `pass` on `module`, and frees all that it allocated. */
 bool compilation_run(MlirOperation module, bool (*pass)(Compilation *));
+bool compilation_run_with(MlirOperation module, bool (*pass)(Compilation *, const void *data),
+                          const void *data);
+/* Calls `action`. If that fails, the result is the message, which is not reported; else NULL. */
+const char *attempt(Compilation *c, void (*action)(void *data), void *data);
 
 /* Reports an error at the current location, and leaves the pass. */
 _Noreturn void fail(Compilation *c, const char *message, ...) PRINTF_LIKE(2);
@@ -62,16 +72,13 @@ void append_bytes(Compilation *c, Text *text, const char *bytes, size_t count);
 const char *text_of(const Text *text);
 const char *format(Compilation *c, const char *pattern, ...) PRINTF_LIKE(2);
 
-/* A hash table keyed by address. All zero is an empty one. */
-typedef struct {
-  struct MapEntry *entries;
-  size_t count, capacity;
-} Map;
 void *map_get(const Map *map, const void *key);
 void map_put(Compilation *c, Map *map, const void *key, void *value);
 /* The key's entry, which starts as `size` zero bytes. */
 void *map_entry(Compilation *c, Map *map, const void *key, size_t size);
 /* An address that stands for the text, for use as a key. */
 const void *intern(Compilation *c, const char *text);
+/* `size` bytes, zero at first, that stay the same throughout the pass for a key of that text. */
+void *remember(Compilation *c, size_t size, const char *key, ...) PRINTF_LIKE(3);
 
 #endif

@@ -40,6 +40,7 @@ Element element_of_type(MlirType type) {
   return mlirTypeIsAF32(type)    ? F32
          : mlirTypeIsAF16(type)  ? F16
          : mlirTypeIsABF16(type) ? BF16
+         : mlirTypeIsAF64(type)  ? F64
                                  : UNKNOWN_ELEMENT;
 }
 
@@ -61,7 +62,7 @@ MlirType storage_type(Compilation *c, Element element) {
 }
 
 int64_t element_max(Element element) {
-  return INT64_MAX >> (64 - elements[element].bits - elements[element].is_unsigned);
+  return INT64_MAX >> larger(0, 64 - elements[element].bits - elements[element].is_unsigned);
 }
 
 int64_t element_min(Element element) {

@@ -40,6 +40,7 @@ Element element_of(MlirValue value);
 Element element_named(const char *name);
 MlirType storage_type(Compilation *c, Element element);
 int64_t element_min(Element element);
+/* For ui64, the most that the result can hold. */
 int64_t element_max(Element element);
 
 /* A value as a kernel sees it: `f` for f32, else `i`, sign-extended. True is -1. */

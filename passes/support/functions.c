@@ -1,6 +1,6 @@
 #include "support/functions.h"
 
-#include <mlgo/kernels/portable/scalar.h>
+#include <mlgo/kernels/portable/doubles.h>
 #include <string.h>
 
 // clang-format off
@@ -17,6 +17,9 @@
   X1(exp_f32, IN_LANES, f, f)                   X1(log_f32, IN_LANES, f, f)                        \
   X1(tanh_f32, IN_LANES, f, f)                  X1(sigmoid_f32, IN_LANES, f, f)                    \
   X1(erf_f32, IN_LANES, f, f)                   X1(canonical_f32, IN_LANES, f, f)                  \
+  X2(div_f32, IN_LANES, f, f, f)                X1(sqrt_f32, IN_LANES, f, f)                       \
+  X1(round_f32, IN_LANES, f, f)                 X1(round_away_f32, IN_LANES, f, f)                 \
+  X1(whole_part_f32, IN_LANES, f, f)            X2(remainder_f32, SCALAR, f, f, f)                 \
   X1(sin_f32, SCALAR, f, f)                     X1(cos_f32, SCALAR, f, f)                          \
                                                                                                    \
   X2(add_i32, IN_LANES, i, i, i)                X2(add_i64, SCALAR, l, l, l)                       \
@@ -48,7 +51,13 @@
   X1(f32_from_i64, SCALAR, f, l)                X1(i64_from_f32, SCALAR, l, f)                     \
   X1(f32_from_f16, IN_LANES, f, i)              X1(f16_from_f32, IN_LANES, i, f)                   \
   X1(f32_from_bf16, IN_LANES, f, i)             X1(bf16_from_f32, IN_LANES, i, f)                  \
-  X1(odd_f32_from_i64, SCALAR, f, l)            X1(truncate, IN_LANES, i, f)
+  X1(odd_f32_from_i64, SCALAR, f, l)            X1(truncate, IN_LANES, i, f)                       \
+                                                                                                   \
+  X1(f32_from_f64, SCALAR, f, l)                X1(f64_from_f32, SCALAR, l, f)                     \
+  X1(i64_from_f64, SCALAR, l, l)                X1(f64_from_i64, SCALAR, l, l)                     \
+  X1(odd_f32_from_f64, SCALAR, f, l)            X1(whole_part_f64, SCALAR, l, l)                   \
+  X1(canonical_f64, SCALAR, l, l)                                                                  \
+  X1(bits, IN_LANES, i, f)                      X1(from_bits, IN_LANES, f, i)
 // clang-format on
 
 #define FROM_f(scalar) (scalar).f

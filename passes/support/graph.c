@@ -38,15 +38,23 @@ bool get_splat(MlirValue value, Scalar *scalar) {
   return true;
 }
 
+const void *constant_identity(MlirValue constant) {
+  return get_attribute(producer(constant), "value").ptr;
+}
+
+MlirValue rebuild_constant(Compilation *c, Element element, MlirAttribute contents) {
+  const MlirType type = flat_type(c, element, mlirElementsAttrGetNumElements(contents));
+  const MlirOperation op = build(c, "mlgo.const", NO_VALUES, type);
+  set_attribute(op, "value", contents);
+  return result(op);
+}
+
 static MlirValue build_from_bytes(Compilation *c, Element element, int64_t count, const void *data,
                                   int64_t given) {
-  const MlirOperation op = build(c, "mlgo.const", NO_VALUES, flat_type(c, element, count));
   /* MLIR would pack bools into bits. */
   const MlirType as_bytes = flat_type(c, element == I1 ? I8 : element, count);
-  set_attribute(op, "value",
-                mlirDenseElementsAttrRawBufferGet(
-                    as_bytes, count ? (size_t)(given * elements[element].bytes) : 0, data));
-  return result(op);
+  const size_t bytes = count ? (size_t)(given * elements[element].bytes) : 0;
+  return rebuild_constant(c, element, mlirDenseElementsAttrRawBufferGet(as_bytes, bytes, data));
 }
 
 MlirValue build_constant(Compilation *c, Element element, int64_t count, const void *data) {

@@ -7,6 +7,8 @@
 #include "support/functions.h"
 #include "support/shape.h"
 
+enum { MAX_OPERATIONS = 1000000 };
+
 MlirType flat_type(Compilation *c, Element element, int64_t count);
 int64_t count_of(MlirValue tensor);
 int64_t bytes_of(MlirValue tensor);
@@ -23,6 +25,9 @@ bool get_splat(MlirValue value, Scalar *scalar);
 Scalar constant_at(const Constant *constant, int64_t index);
 MlirValue build_constant(Compilation *c, Element element, int64_t count, const void *data);
 MlirValue build_splat(Compilation *c, Element element, int64_t count, Scalar value);
+/* The same for constants with the same contents, and a way to make another. */
+const void *constant_identity(MlirValue constant);
+MlirValue rebuild_constant(Compilation *c, Element element, MlirAttribute contents);
 /* Splats with as many elements as `like`. */
 MlirValue int_like(Compilation *c, MlirValue like, Element element, int64_t value);
 MlirValue float_like(Compilation *c, MlirValue like, float value);

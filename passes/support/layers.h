@@ -8,6 +8,8 @@
 
 typedef mlgo_layer Layer;
 
+enum { MAX_WINDOW_PARAMETER = 1 << 20 };
+
 /* A 1x1 window that takes one step at a time, over nothing. */
 Layer empty_layer(void);
 /* The sizes and flags of any layer. */

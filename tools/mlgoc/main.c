@@ -2,49 +2,73 @@
 #include "convert.h"
 #include "diagnostics.h"
 #include "guard.h"
+#include "native.h"
 #include "options.h"
 #include "output.h"
 #include "reader.h"
 #include <stdlib.h>
 
-static bool run_pipeline(MlirOperation module, const Request *request) {
-  for (size_t i = 0; i < pipeline_stage_count; i++) {
-    guard_enter_stage(pipeline_stages[i].name);
-    if (!pipeline_run_stage(module, &pipeline_stages[i]))
+/* TOSA is written as it was read, but for the tensors that the user chose. */
+static const Stage *last_stage(const Request *request) {
+  const Options *options = &request->options;
+  if (request->emit != EMIT_TOSA)
+    return request->stop_after ? request->stop_after : &pipeline_stages[pipeline_stage_count - 1];
+  return options->outputs || options->states || options->input_values ? find_stage("choose-tensors")
+                                                                      : NULL;
+}
+
+static bool run_pipeline(MlirOperation module, const Stage *last) {
+  for (const Stage *stage = pipeline_stages; last && stage <= last; stage++) {
+    guard_enter_stage(stage->name);
+    if (!pipeline_run_stage(module, stage))
       return false;
-    if (&pipeline_stages[i] == request->stop_after)
-      break;
   }
   return true;
 }
 
 static bool produce(MlirOperation module, const Request *request, Output *output) {
-  if (request->emit != EMIT_TOSA)
-    pipeline_configure(module, &request->options);
   if (request->emit == EMIT_REPORT)
     return inspect_model(module, request->report_format, output_append, output);
-  if (request->emit != EMIT_TOSA && !run_pipeline(module, request))
+  if (!run_pipeline(module, last_stage(request)))
     return false;
   guard_enter_stage("emit");
   if (request->emit == EMIT_HEADER)
     return pipeline_translate(module, output_append, output);
+  if (request->emit == EMIT_TOSA)
+    pipeline_unconfigure(module);
   mlirOperationPrint(module, output_append, output);
   return true;
+}
+
+static MlirOperation read_mlir(MlirContext context, const Source *source, const Options *options) {
+  MlirOperation module = read_module(context, source);
+  if (mlirOperationIsNull(module))
+    return module;
+  if (source->format == FORMAT_TOSA)
+    adopt_tensor_names(module);
+  pipeline_configure(module, options);
+  return module;
 }
 
 static bool compile(const Source *source, const Request *request) {
   MlirContext context = pipeline_create_context();
   diagnostics_attach(context, source);
-  MlirOperation module = read_module(context, source);
+  Depfile depfile;
+  depfile_start(&depfile, request->output);
+  if (!source->is_stdin)
+    depfile_add(&depfile, source->path);
+  MlirOperation module = source_is_mlir(source)
+                             ? read_mlir(context, source, &request->options)
+                             : read_native(context, source, &request->options, &depfile);
   bool ok = !mlirOperationIsNull(module);
   if (ok) {
-    if (source->format != FORMAT_MLIR)
-      adopt_tensor_names(module);
     Output output = {0};
-    ok = produce(module, request, &output) && output_save(&output, request->output);
+    ok = produce(module, request, &output) && depfile_finish(&depfile, request->depfile) &&
+         output_save(&output, request->output);
     output_free(&output);
     mlirOperationDestroy(module);
   }
+  output_free(&depfile.text);
   mlirContextDestroy(context);
   return ok;
 }
@@ -54,7 +78,7 @@ int main(int argc, char **argv) {
   int status = request_parse(&request, argc, argv);
   if (status == REQUEST_PROCEED) {
     Source source;
-    bool ok = source_load(&source, request.model) && convert_source(&source, request.shapes) &&
+    bool ok = source_load(&source, request.model) && convert_source(&source) &&
               compile(&source, &request);
     status = ok ? EXIT_SUCCESS : EXIT_FAILURE;
     source_free(&source);

@@ -14,22 +14,26 @@ static const char help[] =
     "       mlgoc inspect MODEL [--format text|json|dot] [options]\n"
     "       mlgoc check|time|self-test MODEL ...   (each has its own --help)\n"
     "\n"
-    "Compiles a model to one C header. MODEL is TOSA as MLIR text or bytecode, or - for standard\n"
-    "input. A .tflite, .onnx, .pt2 or .tosa file goes through its converter first.\n"
+    "Compiles a model to one C header. MODEL is a .tflite, an .onnx, TOSA as MLIR text or\n"
+    "bytecode, or - for standard input. A .pt2 or .tosa file goes through a converter first.\n"
     "\n"
     "  -o, --output FILE       where to write; - is standard output, and a FILE that ends\n"
     "                          in .inc gets no include guard\n"
     "  --name NAME             prefix of the header's types and functions (default: MODEL's stem)\n"
     "  --entry FUNCTION        which of several public functions to compile\n"
     "  --shape INPUT=1x49x10   pin an input's dynamic dimensions; may be repeated\n"
+    "  --output-tensor NAME    keep only the results so named; may be repeated\n"
+    "  --state OUTPUT=INPUT    feed a result back to an input of the next run; may be repeated\n"
+    "  --input-value INPUT=7   make an input a constant; may be repeated\n"
     "  --optimize speed|size   size keeps one portable path and no enlarged tables\n"
     "                          (default: speed)\n"
+    "  --depfile FILE          list the files that were read, as a rule for Make or Ninja\n"
     "  --converters DIRECTORY  look for converters and python3 here, before PATH\n"
     "\n"
     "Looking inside:\n"
     "  --emit header|emitc|tosa\n"
     "                          emitc writes the MLIR that mlir-translate turns into the header,\n"
-    "                          and tosa the MLIR that a converter made\n"
+    "                          and tosa the model as TOSA\n"
     "  --list-stages           list the stages of the pipeline\n"
     "  --stop-after STAGE      write the MLIR as it is after STAGE\n"
     "  --disable REWRITE,...   skip these rewrites, or all\n"
@@ -42,32 +46,40 @@ static const char help[] =
 
 enum {
   OPTION_CONVERTERS = 256,
+  OPTION_DEPFILE,
   OPTION_DISABLE,
   OPTION_EMIT,
   OPTION_ENTRY,
   OPTION_FORMAT,
+  OPTION_INPUT_VALUE,
   OPTION_LIST_STAGES,
   OPTION_NAME,
   OPTION_OPTIMIZE,
+  OPTION_OUTPUT_TENSOR,
   OPTION_PASS_PIPELINE,
   OPTION_SHAPE,
+  OPTION_STATE,
   OPTION_STOP_AFTER,
   OPTION_VERSION,
 };
 
 static const struct option long_options[] = {
     {"converters", required_argument, NULL, OPTION_CONVERTERS},
+    {"depfile", required_argument, NULL, OPTION_DEPFILE},
     {"disable", required_argument, NULL, OPTION_DISABLE},
     {"emit", required_argument, NULL, OPTION_EMIT},
     {"entry", required_argument, NULL, OPTION_ENTRY},
     {"format", required_argument, NULL, OPTION_FORMAT},
     {"help", no_argument, NULL, 'h'},
+    {"input-value", required_argument, NULL, OPTION_INPUT_VALUE},
     {"list-stages", no_argument, NULL, OPTION_LIST_STAGES},
     {"name", required_argument, NULL, OPTION_NAME},
     {"optimize", required_argument, NULL, OPTION_OPTIMIZE},
     {"output", required_argument, NULL, 'o'},
+    {"output-tensor", required_argument, NULL, OPTION_OUTPUT_TENSOR},
     {"pass-pipeline", required_argument, NULL, OPTION_PASS_PIPELINE},
     {"shape", required_argument, NULL, OPTION_SHAPE},
+    {"state", required_argument, NULL, OPTION_STATE},
     {"stop-after", required_argument, NULL, OPTION_STOP_AFTER},
     {"version", no_argument, NULL, OPTION_VERSION},
     {NULL, 0, NULL, 0},
@@ -82,8 +94,7 @@ static void list_stages(void) {
   }
 }
 
-/* The "mlgo-" that starts the names of our own passes may be left out. */
-static const Stage *find_stage(const char *name) {
+const Stage *find_stage(const char *name) {
   for (size_t i = 0; i < pipeline_stage_count; i++) {
     const char *full = pipeline_stages[i].name;
     if (strcmp(full, name) == 0 || (strncmp(full, "mlgo-", 5) == 0 && strcmp(full + 5, name) == 0))
@@ -138,6 +149,13 @@ static bool add_shape(Request *request, const char *text) {
   return append_line(&request->shapes, text);
 }
 
+static bool add_pair(char **lines, const char *text, const char *usage) {
+  const char *equals = strrchr(text, '=');
+  return equals && equals != text && equals[1] && !strchr(text, '\n')
+             ? append_line(lines, text)
+             : usage_error("%s, not '%s'", usage, text);
+}
+
 static bool choose_emit(Request *request, const char *value) {
   if (strcmp(value, "header") == 0)
     request->emit = EMIT_HEADER;
@@ -176,6 +194,17 @@ static bool set_option(Request *request, int option, char *value) {
     return *value || usage_error("-o needs a file name");
   case OPTION_CONVERTERS:
     return *value ? programs_prefer(value) : usage_error("--converters needs a directory");
+  case OPTION_DEPFILE:
+    request->depfile = value;
+    return *value || usage_error("--depfile needs a file name");
+  case OPTION_OUTPUT_TENSOR:
+    return *value && !strchr(value, '\n')
+               ? append_line(&request->outputs, value)
+               : usage_error("--output-tensor needs a name, on one line");
+  case OPTION_STATE:
+    return add_pair(&request->states, value, "--state takes OUTPUT=INPUT");
+  case OPTION_INPUT_VALUE:
+    return add_pair(&request->input_values, value, "--input-value takes INPUT=NUMBER");
   case OPTION_DISABLE:
     return disable_rewrites(request, value);
   case OPTION_EMIT:
@@ -237,9 +266,15 @@ static bool complete(Request *request, int operand_count, char **operands) {
     request->output = "-";
   if (output_would_replace(request->output, request->model))
     return usage_error("the output '%s' is the model itself", request->output);
+  if (request->depfile && (output_would_replace(request->depfile, request->model) ||
+                           strcmp(request->depfile, request->output) == 0))
+    return usage_error("the depfile '%s' is the model or the output", request->depfile);
 
   options->no_guard = request->class_name || has_extension(request->output, ".inc");
   options->shapes = request->shapes;
+  options->outputs = request->outputs;
+  options->states = request->states;
+  options->input_values = request->input_values;
   if (!options->disabled)
     options->disabled = request->disabled;
   return true;
@@ -293,4 +328,7 @@ void request_free(Request *request) {
   free(request->shapes);
   free(request->disabled);
   free(request->class_name);
+  free(request->outputs);
+  free(request->states);
+  free(request->input_values);
 }

@@ -6,6 +6,7 @@
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -83,7 +84,7 @@ static bool convert_from_utf16(Source *source) {
 
 bool has_extension(const char *path, const char *extension) {
   const char *dot = strrchr(path, '.');
-  return dot && strcmp(dot, extension) == 0;
+  return dot && strcasecmp(dot, extension) == 0;
 }
 
 /* MLIR is MLIR under any name, so an extension counts only with a start that MLIR cannot have. */
@@ -125,9 +126,13 @@ static bool prepare_mlir(Source *source) {
   return source->is_bytecode || prepare_text(source);
 }
 
+bool source_is_mlir(const Source *source) {
+  return source->format == FORMAT_MLIR || source->format == FORMAT_TOSA;
+}
+
 bool source_load(Source *source, const char *path) {
   bool is_stdin = strcmp(path, "-") == 0;
-  *source = (Source){.path = is_stdin ? "<stdin>" : path, .data = ""};
+  *source = (Source){.path = is_stdin ? "<stdin>" : path, .data = "", .is_stdin = is_stdin};
   int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY);
   if (descriptor < 0)
     return cannot_read(source);
@@ -141,7 +146,7 @@ bool source_replace(Source *source, int descriptor) {
   source->size = 0;
   if (!read_all(source, descriptor))
     return false;
-  return source->size ? prepare_mlir(source)
+  return source->size ? !source_is_mlir(source) || prepare_mlir(source)
                       : report_error(source->path, "the converter wrote nothing");
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   void *output;
   int type, combiner;
   mlgo_index outer, length, inner;
+  mlgo_index count; /* for the kernels that leave several elements of it */
 } mlgo_reduction;
 
 /* Output position o samples the input at (o * step + offset) / unit. */

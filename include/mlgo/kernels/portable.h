@@ -5,7 +5,9 @@
 
 #include "lanes.h"
 
+#include "portable/doubles.h"
 #include "portable/fourier.h"
 #include "portable/general.h"
 #include "portable/indexing.h"
 #include "portable/instance.h"
+#include "portable/ordering.h"

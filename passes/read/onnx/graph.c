@@ -13,7 +13,7 @@ bool is_defined(const Scope *scope, const char *name) {
   return map_get(&scope->values, intern(scope->model->r->c, or_empty(name)));
 }
 
-void define(Scope *scope, const char *name, Value value) {
+void define_name(Scope *scope, const char *name, Value value) {
   Reader *r = scope->model->r;
   const void *key = intern(r->c, or_empty(name));
   expect(r, !is_defined(scope, name), "the graph defines '%s' twice", or_empty(name));
@@ -66,7 +66,7 @@ static void define_initializer(Scope *scope, const Onnx__TensorProto *dense,
                         dense,
                         sparse};
   read_node(&stored.node, NULL, read_initializer);
-  define(scope, dense->name, stored.node.outputs[0]);
+  define_name(scope, dense->name, stored.node.outputs[0]);
 }
 
 void read_initializers(Scope *scope, const Onnx__GraphProto *graph) {
@@ -126,7 +126,7 @@ static void call_function(OnnxNode *n, const Function *function) {
     map_put(c, &arguments, intern(c, attribute->name), attribute);
   }
   for (size_t i = 0; i < proto->n_input; i++)
-    define(scope, proto->input[i], i < call->inputs.count ? call->inputs.items[i] : NULL);
+    define_name(scope, proto->input[i], i < call->inputs.count ? call->inputs.items[i] : NULL);
   read_nodes(scope, proto->node, proto->n_node);
   call->outputs = NEW(c, Value, call->output_count);
   for (size_t i = 0; i < call->output_count; i++)
@@ -175,7 +175,7 @@ static void read_one(Scope *scope, const Onnx__NodeProto *proto) {
     read_node(&n.node, find_row(&n), read_row);
   for (size_t i = 0; i < proto->n_output; i++)
     if (*proto->output[i])
-      define(scope, proto->output[i], n.node.outputs[i]);
+      define_name(scope, proto->output[i], n.node.outputs[i]);
 }
 
 void spend(Model *model, size_t work) {
@@ -218,7 +218,7 @@ ValueList read_subgraph(OnnxNode *n, const Attribute *attribute, ValueList argum
   size_t count = 0;
   for (size_t i = 0; i < graph->n_input; i++)
     if (!is_defined(scope, graph->input[i]->name) && count++ < arguments.count)
-      define(scope, graph->input[i]->name, arguments.items[count - 1]);
+      define_name(scope, graph->input[i]->name, arguments.items[count - 1]);
   expect(r, count == arguments.count, "its %s takes %zu inputs, and is given %zu", attribute->name,
          count, arguments.count);
   read_nodes(scope, graph->node, graph->n_node);

@@ -95,10 +95,11 @@ static void declare_inputs(Scope *scope, const Onnx__GraphProto *graph) {
   for (size_t i = 0; i < inputs.count; i++)
     settle_leading(r, &symbols, &inputs.items[i]);
   for (const Input *input = inputs.items; input != inputs.items + inputs.count; input++)
-    define(scope, input->name,
-           input->problem ? unreadable(r, "input", input->name, input->problem)
-                          : declare_input(r, input->name, onnx_element(r, input->type->elem_type),
-                                          input_shape(r, &symbols, input)));
+    define_name(scope, input->name,
+                input->problem
+                    ? unreadable(r, "input", input->name, input->problem)
+                    : declare_input(r, input->name, onnx_element(r, input->type->elem_type),
+                                    input_shape(r, &symbols, input)));
 }
 
 /* The value, if a header can give it out. */

@@ -105,7 +105,7 @@ void require_attribute(const OnnxNode *n, const char *name);
 
 /* graph.c */
 void index_functions(Model *model, const Onnx__ModelProto *file);
-void define(Scope *scope, const char *name, Value value);
+void define_name(Scope *scope, const char *name, Value value);
 /* In this scope itself. */
 bool is_defined(const Scope *scope, const char *name);
 Value result_named(const Scope *scope, const char *name);

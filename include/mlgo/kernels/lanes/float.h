@@ -41,6 +41,10 @@ mlgo_inline mlgo_vf mlgo_reciprocal_f32(mlgo_vf a) {
   return mlgo_div_f32(mlgo_splat_f32(1.0f), a);
 }
 
+mlgo_inline mlgo_vf mlgo_sqrt_f32(mlgo_vf a) {
+  return mlgo_sqrt(a);
+}
+
 mlgo_inline mlgo_vf mlgo_rsqrt_f32(mlgo_vf a) {
   return mlgo_reciprocal_f32(mlgo_sqrt(a));
 }
@@ -105,14 +109,14 @@ mlgo_inline mlgo_vf mlgo_limit(mlgo_vf x, float low, float high) {
 }
 
 /* To the nearest integer, ties to even: floats from 2^23 up have no fraction. */
-mlgo_inline mlgo_vf mlgo_round(mlgo_vf a) {
+mlgo_inline mlgo_vf mlgo_round_f32(mlgo_vf a) {
   const mlgo_vf size = mlgo_abs_f32(a);
   const mlgo_vf whole = mlgo_plus(mlgo_plus(size, 8388608.0f), -8388608.0f);
   return mlgo_select_f32(mlgo_mask(size < 8388608.0f), mlgo_copy_sign(whole, a), a);
 }
 
 mlgo_inline mlgo_vf mlgo_floor_f32(mlgo_vf a) {
-  const mlgo_vf whole = mlgo_round(a);
+  const mlgo_vf whole = mlgo_round_f32(a);
   return mlgo_select_f32(mlgo_mask(whole > a), mlgo_plus(whole, -1.0f), whole);
 }
 
@@ -120,11 +124,20 @@ mlgo_inline mlgo_vf mlgo_ceil_f32(mlgo_vf a) {
   return mlgo_negate_f32(mlgo_floor_f32(mlgo_negate_f32(a)));
 }
 
+mlgo_inline mlgo_vf mlgo_whole_part_f32(mlgo_vf a) {
+  return mlgo_copy_sign(mlgo_floor_f32(mlgo_abs_f32(a)), a);
+}
+
+/* Adding the float just below a half rounds up only from a tie on. */
+mlgo_inline mlgo_vf mlgo_round_away_f32(mlgo_vf a) {
+  return mlgo_copy_sign(mlgo_floor_f32(mlgo_plus(mlgo_abs_f32(a), 0.49999997f)), a);
+}
+
 /* Rounds and saturates. NaN becomes 0. */
 mlgo_inline mlgo_vi mlgo_i32_from_f32(mlgo_vf a) {
   const mlgo_vf number = mlgo_from_bits(mlgo_bits(a) & ~mlgo_is_nan(a));
   const mlgo_vi whole =
-      mlgo_truncate(mlgo_limit(mlgo_round(number), -2147483648.0f, 2147483520.0f));
+      mlgo_truncate(mlgo_limit(mlgo_round_f32(number), -2147483648.0f, 2147483520.0f));
   return whole | (mlgo_mask(a >= 2147483648.0f) & INT32_MAX);
 }
 

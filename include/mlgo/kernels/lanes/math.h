@@ -110,8 +110,8 @@ mlgo_inline mlgo_vf mlgo_pow_f32(mlgo_vf x, mlgo_vf y) {
   tail = mlgo_from_bits(mlgo_bits(tail) & mlgo_mask(mlgo_abs_f32(product) < 105.0f));
 
   const mlgo_vf half_y = mlgo_times(y, 0.5f);
-  const mlgo_vi whole = mlgo_mask(mlgo_round(y) == y);
-  const mlgo_vi odd = whole & mlgo_mask(mlgo_round(half_y) != half_y);
+  const mlgo_vi whole = mlgo_mask(mlgo_round_f32(y) == y);
+  const mlgo_vi odd = whole & mlgo_mask(mlgo_round_f32(half_y) != half_y);
   const mlgo_vi one = mlgo_mask(y == 0.0f) | mlgo_mask(x == 1.0f) | (mlgo_mask(x == -1.0f) & whole);
   const mlgo_vi undefined = ~whole & mlgo_mask(x < 0.0f) & mlgo_mask(size <= 3.40282347e38f);
   const mlgo_vf power =

@@ -72,47 +72,22 @@ mlgo_function void mlgo_reduce_i64(const mlgo_reduction *p) {
                   : p->combiner == mlgo_product ? 1
                   : p->combiner == mlgo_maximum ? INT64_MIN
                                                 : INT64_MAX;
-    for (mlgo_index i = 0; i < p->length; i++) {
-      const int64_t x = mlgo_load_i64(p->input, mlgo_axis_start(p, out) + i * p->inner, 1);
-      sum = p->combiner == mlgo_sum       ? mlgo_add_i64(sum, x)
-            : p->combiner == mlgo_product ? mlgo_mul_i64(sum, x)
-            : p->combiner == mlgo_maximum ? mlgo_max_i64(sum, x)
-                                          : mlgo_min_i64(sum, x);
-    }
+    for (mlgo_index i = 0; i < p->length; i++)
+      sum = mlgo_combine_wide(mlgo_type_i64, p->combiner, sum,
+                              mlgo_load_i64(p->input, mlgo_axis_start(p, out) + i * p->inner, 1));
     mlgo_store_i64(p->output, out, 1, sum);
   }
 }
 
-/* An integer that orders as the element does. Zeros tie; NaN is first or last. */
-mlgo_function int32_t mlgo_order_key(const mlgo_reduction *p, mlgo_index i) {
-  const int32_t x = mlgo_load(p->type, p->input, i, 1);
-  if (p->type != mlgo_type_f32)
-    return x;
-  const int32_t sign = x >> 31;
-  return mlgo_select_i32(mlgo_is_nan(mlgo_from_bits(x)),
-                         p->combiner == mlgo_maximum ? INT32_MAX : INT32_MIN,
-                         ((x & INT32_MAX) ^ sign) - sign);
-}
-
-/* The first largest element. A key and its place share one word, so no branch can be missed. */
-mlgo_function void mlgo_argmax(const mlgo_reduction *p) {
-  for (mlgo_index out = 0; out < p->outer * p->inner; out++) {
-    const mlgo_index start = mlgo_axis_start(p, out);
-    int64_t best = INT64_MIN + INT32_MAX;
-    for (mlgo_index i = 0; i < p->length; i++)
-      best = mlgo_max_i64(best, mlgo_order_key(p, start + i * p->inner) * ((int64_t)1 << 32) +
-                                    (INT32_MAX - i));
-    mlgo_store_i32(p->output, out, 1, INT32_MAX - (int32_t)best);
-  }
-}
-
-mlgo_function void mlgo_argmax_i64(const mlgo_reduction *p) {
-  for (mlgo_index out = 0; out < p->outer * p->inner; out++) {
-    const mlgo_i64 *axis = (const mlgo_i64 *)p->input + mlgo_axis_start(p, out);
-    mlgo_index best = 0;
-    for (mlgo_index i = 1; i < p->length; i++)
-      if (axis[i * p->inner] > axis[best * p->inner])
-        best = i;
-    mlgo_store_i32(p->output, out, 1, (int32_t)best);
-  }
+/* Each element of the axis, combined with all before it. */
+mlgo_function void mlgo_running(const mlgo_reduction *p) {
+  for (mlgo_index outer = 0; outer < p->outer; outer++)
+    for (mlgo_index i = 0; i < p->length * p->inner; i++) {
+      const mlgo_index at = outer * p->length * p->inner + i;
+      int64_t x = mlgo_load_int(p->type, p->input, at);
+      if (i >= p->inner)
+        x = mlgo_combine_wide(p->type, p->combiner,
+                              mlgo_load_int(p->type, p->output, at - p->inner), x);
+      mlgo_store_wide(p->type, p->output, at, x);
+    }
 }

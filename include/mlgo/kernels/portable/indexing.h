@@ -8,6 +8,7 @@ typedef struct {
   const void *values, *indices, *updates, *rows;
   void *output;
   int type, index_type, has_rows;
+  int combines, combiner; /* whether and how an update is combined with what is there */
   mlgo_index batch, length, count, width, out_stride;
 } mlgo_indexing;
 
@@ -25,15 +26,24 @@ mlgo_function void mlgo_gather(const mlgo_indexing *p) {
   }
 }
 
-/* An update whose index is out of range is dropped. Of two with one index, the later wins. */
+/* An update whose index is out of range is dropped. Of two with one index, the later wins. Without
+   `values`, the output holds them already. */
 mlgo_function void mlgo_scatter(const mlgo_indexing *p) {
   const mlgo_index bytes = p->width * mlgo_size_of(p->type);
-  mlgo_copy(p->output, p->values, p->batch * p->length * bytes);
+  if (p->values)
+    mlgo_copy(p->output, p->values, p->batch * p->length * bytes);
   for (mlgo_index row = 0; row < p->batch * p->count; row++) {
     const int64_t index = mlgo_load_int(p->index_type, p->indices, row);
-    if (index >= 0 && index < p->length)
-      mlgo_copy((char *)p->output + (row / p->count * p->length + (mlgo_index)index) * bytes,
-                (const char *)p->updates + row * bytes, bytes);
+    if (index < 0 || index >= p->length)
+      continue;
+    char *to = (char *)p->output + (row / p->count * p->length + (mlgo_index)index) * bytes;
+    const char *from = (const char *)p->updates + row * bytes;
+    if (!p->combines)
+      mlgo_copy(to, from, bytes);
+    for (mlgo_index i = 0; p->combines && i < p->width; i++)
+      mlgo_store_wide(p->type, to, i,
+                      mlgo_combine_wide(p->type, p->combiner, mlgo_load_int(p->type, to, i),
+                                        mlgo_load_int(p->type, from, i)));
   }
 }
 

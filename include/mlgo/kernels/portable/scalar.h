@@ -4,7 +4,7 @@
 #include "../isa/plain.h"
 
 #include "../lanes/math.h"
-#include "../lanes/memory.h"
+#include "../lanes/reduce.h"
 
 mlgo_function int64_t mlgo_load_i64(const void *p, mlgo_index i, mlgo_index n) {
   (void)n;
@@ -143,8 +143,26 @@ mlgo_function float mlgo_odd_f32_from_i64(int64_t a) {
 /* Rounds and saturates. NaN becomes 0. */
 mlgo_function int64_t mlgo_i64_from_f32(float a) {
   if (mlgo_abs_f32(a) < 9223372036854775808.0f)
-    return (int64_t)mlgo_round(a);
+    return (int64_t)mlgo_round_f32(a);
   return a > 0 ? INT64_MAX : a < 0 ? INT64_MIN : 0;
+}
+
+/* C's fmod, which is exact: long division of the significands, 32 bits at a time. */
+mlgo_function float mlgo_remainder_f32(float a, float b) {
+  const int32_t x = mlgo_bits(a) & INT32_MAX, y = mlgo_bits(b) & INT32_MAX;
+  if (x >= 0x7f800000 || y > 0x7f800000 || y == 0)
+    return mlgo_with_bits(0x7fc00000);
+  if (x < y)
+    return a;
+  const int32_t high = mlgo_max_i32(x >> 23, 1), low = mlgo_max_i32(y >> 23, 1);
+  const uint64_t divisor = (uint64_t)(y - ((low - 1) << 23));
+  uint64_t rest = (uint64_t)(x - ((high - 1) << 23)) % divisor;
+  for (int32_t left = high - low; left > 0; left -= 32)
+    rest = (rest << mlgo_min_i32(left, 32)) % divisor;
+  /* The unit of the rest is 2^(low - 150), here in two factors that are both normal. */
+  const float scaled =
+      mlgo_mul_f32(mlgo_f32_from_i32((int32_t)rest), mlgo_power_of_two(low / 2 - 75));
+  return mlgo_copy_sign(mlgo_mul_f32(scaled, mlgo_power_of_two(low - low / 2 - 75)), a);
 }
 
 /* How many of the sorted keys are below `x`. */
@@ -209,4 +227,21 @@ mlgo_function float mlgo_cos_f32(float x) {
 /* An integer of any width. */
 mlgo_function int64_t mlgo_load_int(int type, const void *p, mlgo_index i) {
   return type == mlgo_type_i64 ? mlgo_load_i64(p, i, 1) : mlgo_load(type, p, i, 1);
+}
+
+/* Of an i32, an i64 or the bits of an f32. */
+mlgo_function void mlgo_store_wide(int type, void *p, mlgo_index i, int64_t v) {
+  if (type == mlgo_type_i64)
+    mlgo_store_i64(p, i, 1, v);
+  else
+    mlgo_store_i32(p, i, 1, (int32_t)v);
+}
+
+mlgo_function int64_t mlgo_combine_wide(int type, int combiner, int64_t a, int64_t b) {
+  if (type != mlgo_type_i64)
+    return mlgo_combine(type, combiner, (int32_t)a, (int32_t)b);
+  return combiner == mlgo_sum       ? mlgo_add_i64(a, b)
+         : combiner == mlgo_product ? mlgo_mul_i64(a, b)
+         : combiner == mlgo_maximum ? mlgo_max_i64(a, b)
+                                    : mlgo_min_i64(a, b);
 }

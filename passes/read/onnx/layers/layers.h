@@ -15,7 +15,7 @@ Value along_axis(Value list, int axis, int rank);
 /* Index `index` of `axis`, which goes. */
 Value element_at(Value x, int64_t axis, int64_t index);
 /* `count` parts of one size. */
-ValueList split_evenly(Value x, int64_t axis, int64_t count);
+ValueList equal_parts(Value x, int64_t axis, int64_t count);
 /* These leave `x` as it is for an absent `term`, or a `factor` of 1. */
 Value plus(Value x, Value term);
 Value scaled(Value x, double factor);

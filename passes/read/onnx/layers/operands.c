@@ -23,7 +23,7 @@ Value element_at(Value x, int64_t axis, int64_t index) {
   return remove_axes(slice(x, axis, index, 1, 1), 1U << checked_axis(x->r, axis, rank_of(x)));
 }
 
-ValueList split_evenly(Value x, int64_t axis, int64_t count) {
+ValueList equal_parts(Value x, int64_t axis, int64_t count) {
   expect(x->r, count > 0 && dim(x, axis) % count == 0,
          "an axis of size %" PRId64 " does not split into %" PRId64 " equal parts", dim(x, axis),
          count);

@@ -137,10 +137,9 @@ static Value gru_step(const Cell *cell, Value input, Value h) {
   int64_t width = dim(h, 1);
   Value weights = cell->recurrence.values;
   int64_t early = cell->resets_after_product ? 3 : 2;
-  const Value *x = split_evenly(input, 1, 3).items;
+  const Value *x = equal_parts(input, 1, 3).items;
   const Value *sums =
-      split_evenly(dense(h, slice(weights, 0, 0, early * width, 1), cell->recurrence_bias), 1,
-                   early)
+      equal_parts(dense(h, slice(weights, 0, 0, early * width, 1), cell->recurrence_bias), 1, early)
           .items;
   Value update = gate(cell, 0, add(x[UPDATE], sums[UPDATE]));
   Value reset = gate(cell, 0, add(x[RESET], sums[RESET]));
@@ -160,10 +159,10 @@ static Value activate_lstm(const void *context, LstmPart part, Value x) {
 
 /* ONNX's order is input, output, forget, cell. */
 static Value onnx_lstm_step(const Cell *cell, Value sums, Value *state) {
-  const Value *parts = split_evenly(sums, 1, 4).items;
+  const Value *parts = equal_parts(sums, 1, 4).items;
   LstmCell lstm = {.activate = activate_lstm, .context = cell};
   if (cell->peepholes) {
-    const Value *peepholes = split_evenly(cell->peepholes, 0, 3).items;
+    const Value *peepholes = equal_parts(cell->peepholes, 0, 3).items;
     lstm.peepholes[INPUT_GATE] = peepholes[0];
     lstm.peepholes[OUTPUT_GATE] = peepholes[1];
     lstm.peepholes[FORGET_GATE] = peepholes[2];
@@ -238,7 +237,7 @@ static ValueList run_direction(const Layer *layer, Cell cell, int direction, boo
   int64_t width = layer->width, sums = cells[cell.kind].gates * width;
   Value bias = share_of(layer, B, "B", SHAPE(2 * sums), direction);
   if (bias) {
-    const Value *halves = split_evenly(bias, 0, 2).items;
+    const Value *halves = equal_parts(bias, 0, 2).items;
     bias = cell.resets_after_product ? halves[0] : add(halves[0], halves[1]);
     cell.recurrence_bias = cell.resets_after_product ? halves[1] : NULL;
   }
