@@ -1,7 +1,8 @@
 """Feeds mlgoc damaged models and command lines. It must compile them or refuse them cleanly.
 
 usage: mutate.py SCRATCH_DIRECTORY COUNT MODEL... [--seed N]
-Inputs that fail are left in the directory.
+A MODEL is MLIR text, ONNX or a .tflite, or a directory of them. Inputs that fail are
+left in the directory.
 """
 
 import argparse
@@ -10,7 +11,10 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from functools import cache
 from pathlib import Path
+
+from fields import FORMATS, damage_fields
 
 TOKEN = re.compile(rb'"[^"\n]*"|[%@#!]?[A-Za-z_][\w.]*|%\d+|-?\d+(?:\.\d+)?|\S')
 NUMBERS = b"0 1 2 3 -1 7 64 255 65536 2147483647 -2147483648 9223372036854775807".split()
@@ -66,9 +70,21 @@ def damage_text(rng, text):
     return replace_match(rng, text, pattern, choices, everywhere)
 
 
-def make_case(rng, text, bytecode):
+@cache
+def text_and_bytecode(path):
+    # Locations would put this checkout's path in the bytecode, and so change every mutation.
+    bytecode = subprocess.check_output(["mlir-opt", "--strip-debuginfo", "--emit-bytecode", path])
+    return re.sub(rb"//.*", b"", path.read_bytes()), bytecode
+
+
+def make_case(rng, path):
     """Returns the model's bytes, more options, and the exit statuses that are in order."""
     kind = rng.random()
+    if path.suffix in FORMATS:
+        data = path.read_bytes()
+        data = damage_bytes(rng, data) if kind < 0.2 else damage_fields(rng, path.suffix, data)
+        return data, [], (0, 1)
+    text, bytecode = text_and_bytecode(path)
     if kind < 0.1:
         option, value = rng.choice(
             [(b"--pass-pipeline=", PIPELINE), (b"--shape=", b"arg0=1x49x10")]
@@ -89,7 +105,9 @@ def judge(model, options, statuses):
     except subprocess.TimeoutExpired:
         return None, "hangs"
     status, messages = done.returncode, done.stderr.decode(errors="replace")
-    if status not in statuses or re.search("internal error|Sanitizer|runtime error", messages):
+    # Only MLIR's own parser has the excuse of crashing.
+    faults = "internal error|Sanitizer|runtime error" + "|MLIR crashed" * (model.suffix in FORMATS)
+    if status not in statuses or re.search(faults, messages):
         return status, f"exit status {status}: {messages[:500]}"
     if status == 1 and not re.search(rf"^{re.escape(str(model))}\S* error: ", messages, re.M):
         return status, f"no error names the file: {messages[:500]}"
@@ -110,17 +128,18 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
 
-    # Locations would put this checkout's path in the bytecode, and so change every mutation.
-    to_bytecode = ["mlir-opt", "--strip-debuginfo", "--emit-bytecode"]
     seeds = [
-        (re.sub(rb"//.*", b"", path.read_bytes()), subprocess.check_output([*to_bytecode, path]))
+        seed
         for path in arguments.models
+        for seed in (sorted(path.iterdir()) if path.is_dir() else [path])
+        if seed.suffix in (".mlir", *FORMATS)
     ]
     outcomes = Counter()
     for index in range(arguments.count):
         rng = random.Random(f"{arguments.seed}/{index}")
-        data, options, statuses = make_case(rng, *rng.choice(seeds))
-        model = arguments.directory / f"case{index}.mlir"
+        seed = rng.choice(seeds)
+        data, options, statuses = make_case(rng, seed)
+        model = arguments.directory / f"case{index}{seed.suffix}"
         model.write_bytes(data)
         status, problem = judge(model, options, statuses)
         outcomes["failed" if problem else "refused" if status else "compiled"] += 1
