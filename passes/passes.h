@@ -18,6 +18,7 @@ bool tabulate_bytes(Compilation *c);
 bool linearize_rescales(Compilation *c);
 bool skip_dead_rows(Compilation *c);
 bool fuse_loops(Compilation *c);
+bool skip_copies(Compilation *c);
 bool plan_memory(Compilation *c);
 bool spell_large_weights(Compilation *c);
 bool emit_c(Compilation *c);

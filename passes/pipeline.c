@@ -31,6 +31,7 @@ const Stage pipeline_stages[] = {
      NULL, true},
     {"mlgo-skip-rows", "Leave out the rows that a select discards", skip_dead_rows, NULL, true},
     {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
+    {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},
     {"mlgo-plan", "Place buffers in scratch memory by liveness", plan_memory, NULL, false},
     {"mlgo-spell-weights", "Write megabytes of weights as strings, which compile faster",
      spell_large_weights, NULL, true},

@@ -100,7 +100,7 @@ bool simplify_windows(Compilation *c) {
     move_before(c, op);
     while (!is_pointwise(&layer) &&
            (absorb_crop(&layer, &input) ||
-            (is_finite_constant(weights) && absorb_padding(&layer, &input))))
+            (is_finite_constant(c, weights) && absorb_padding(&layer, &input))))
       continue;
     if (!c->options.small)
       join_pixels(c, &layer, &weights);

@@ -83,24 +83,49 @@ void lower_cond_if(Import *im) {
   define_all(im, read_cells(c, cells));
 }
 
+/* Converters pass weights round a loop as if they changed. */
+static bool is_invariant(MlirOperation loop, size_t index) {
+  const MlirBlock body = region_block(loop, 1);
+  const MlirOperation yield = body.ptr ? mlirBlockGetTerminator(body) : (MlirOperation){0};
+  return yield.ptr && (int)index < operand_count(yield) &&
+         (intptr_t)index < mlirBlockGetNumArguments(body) &&
+         operand(yield, (int)index).ptr == mlirBlockGetArgument(body, (intptr_t)index).ptr;
+}
+
+static Tensors changing(Import *im, Tensors all) {
+  Tensors tensors = {0};
+  for (size_t i = 0; i < all.count; i++)
+    if (!is_invariant(im->op, i))
+      PUSH(im->c, tensors, all.items[i]);
+  return tensors;
+}
+
+static Tensors read_carried(Import *im, Tensors cells) {
+  const Tensors all = inputs_from(im, 0);
+  for (size_t i = 0, next = 0; i < all.count; i++)
+    if (!is_invariant(im->op, i))
+      all.items[i] = read_cell(im->c, cells.items[next++]);
+  return all;
+}
+
 /* `mlgo.repeat` runs its region, and then again for as long as its buffer holds true. */
 void lower_while_loop(Import *im) {
   Compilation *c = im->c;
   const Cursor after = cursor(c);
-  const Tensors cells = cells_like(c, inputs_from(im, 0));
-  write_cells(im, cells, inputs_from(im, 0));
+  const Tensors initial = changing(im, inputs_from(im, 0)), cells = cells_like(c, initial);
+  write_cells(im, cells, initial);
   const MlirValue again = build_buffer(c, "scratch", I1, 1);
 
   move_to_end(c, region_block(build_with_regions(c, "mlgo.repeat", VALUES(again), NO_TYPE, 1), 0));
-  const Tensors carried = read_cells(c, cells);
-  const Tensors condition = import_block(im, region_block(im->op, 0), carried);
+  const Tensors condition = import_block(im, region_block(im->op, 0), read_carried(im, cells));
   require_condition(im, condition);
   write_buffer(c, again, condition.items[0].flat);
   move_to_end(c, region_block(build_with_regions(c, "mlgo.if", VALUES(again), NO_TYPE, 1), 0));
-  write_cells(im, cells, import_block(im, region_block(im->op, 1), carried));
+  write_cells(im, cells,
+              changing(im, import_block(im, region_block(im->op, 1), read_carried(im, cells))));
 
   move_to(c, after);
-  define_all(im, read_cells(c, cells));
+  define_all(im, read_carried(im, cells));
 }
 
 void lower_variable(Import *im) {

@@ -1,7 +1,5 @@
 #include "support/layers.h"
 
-#include <math.h>
-
 _Static_assert(I1 + 0 == mlgo_type_i1 && I64 + 0 == mlgo_type_i64 && F32 + 0 == mlgo_type_f32,
                "a storage element is its own tag in the kernels");
 
@@ -74,7 +72,8 @@ MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer
     set_string(op, "combiner", combiner_name(layer->combiner));
   if (layer->rescale)
     set_string(op, "rescale",
-               NAMES("", "rescale_once", "rescale_twice", "rescale_narrow")[layer->rescale]);
+               NAMES("", "rescale_once", "rescale_twice", "rescale_narrow",
+                     "rescale_float")[layer->rescale]);
   if (layer->type == F32 && layer->has_low)
     set_float(op, "low", layer->low);
   if (layer->type == F32 && layer->has_high)
@@ -103,14 +102,23 @@ MlirValue build_conv(Compilation *c, Layer layer, MlirValue input, MlirValue wei
   return result(build_layer(c, "conv", &layer, VALUES(input, weights), NAMES("input", "weights")));
 }
 
-bool is_finite_constant(MlirValue weights) {
+bool is_finite_constant(Compilation *c, MlirValue weights) {
   Constant constant;
   if (!get_constant(weights, &constant))
     return false;
-  for (int64_t i = 0; constant.element == F32 && i < (constant.is_splat ? 1 : constant.count); i++)
-    if (!isfinite(constant_at(&constant, i).f))
-      return false;
-  return true;
+  enum {
+    UNKNOWN,
+    FINITE,
+    NOT_FINITE
+  } *known = remember(c, sizeof *known, "finite %p", constant_identity(weights));
+  if (*known == UNKNOWN && constant.element == F32) {
+    const uint32_t *words = constant.data;
+    uint32_t carries = 0;
+    for (int64_t i = 0; i < (constant.is_splat ? 1 : constant.count); i++)
+      carries |= (words[i] & 0x7f800000) + 0x800000;
+    *known = carries >> 31 ? NOT_FINITE : FINITE;
+  }
+  return *known != NOT_FINITE;
 }
 
 /* In vector loads or multiplies, for vectors of 16 words. */

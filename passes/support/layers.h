@@ -36,7 +36,7 @@ bool can_pack(const Layer *layer, MlirValue weights, Constant *constant);
 const char *int8_obstacle(const Layer *layer, MlirValue weights);
 
 /* Only then does multiplying by a padding of zeros equal leaving it out. */
-bool is_finite_constant(MlirValue weights);
+bool is_finite_constant(Compilation *c, MlirValue weights);
 
 const char *combiner_name(int combiner);
 

@@ -53,3 +53,8 @@ const char *step_label(Compilation *c, MlirOperation step) {
   }
   return text.items;
 }
+
+bool loads_what_is_stored(MlirOperation op, MlirOperation store) {
+  return is_op(op, "mlgo.load") && get_int(op, "offset") == get_int(store, "offset") &&
+         get_attribute(op, "strides").ptr == get_attribute(store, "strides").ptr;
+}

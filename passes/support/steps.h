@@ -10,5 +10,7 @@ bool is_step(MlirOperation op);
 const char *step_label(Compilation *c, MlirOperation step);
 /* The buffer that the step writes, or the first of them. */
 MlirValue step_output(MlirOperation step);
+/* In a loop: whether an operation is a load from the very place that the store goes to. */
+bool loads_what_is_stored(MlirOperation op, MlirOperation store);
 
 #endif

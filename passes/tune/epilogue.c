@@ -93,6 +93,31 @@ static void match_rescale(Compilation *c, Fusion *fusion) {
   match_with_constant(fusion, "mlgo.add_i32", &fusion->out_zero);
 }
 
+static bool match_float_limit(Fusion *fusion, const char *function, float limit) {
+  float bound = 0;
+  return match_float_bound(fusion, function, &bound) && bound == limit;
+}
+
+/* ONNX's way, as the readers' `requantize` spells it. */
+static bool match_float_rescale(Compilation *c, Fusion *fusion) {
+  MlirValue other;
+  if (!is_op(next_op(fusion), "mlgo.f32_from_i32") || !take_next(fusion) ||
+      !next_is(fusion, "mul_f32", &other))
+    return false;
+  fusion->multiplier = per_channel(c, &fusion->layer, other);
+  for (int64_t i = 0; i < fusion->layer.out_c; i++)
+    if (!fusion->multiplier || !isfinite(fusion->multiplier[i].f))
+      return false;
+  if (!take_next(fusion) || !match_float_limit(fusion, "max_f32", -0x1p20f) ||
+      !match_float_limit(fusion, "min_f32", 0x1p20f) ||
+      !is_op(next_op(fusion), "mlgo.i32_from_f32"))
+    return false;
+  take_next(fusion);
+  fusion->layer.rescale = mlgo_rescale_float;
+  match_with_constant(fusion, "mlgo.add_i32", &fusion->out_zero);
+  return true;
+}
+
 static bool match_integer_bound(Fusion *fusion, int32_t *low, int32_t *high) {
   MlirValue other;
   Scalar value;
@@ -136,13 +161,17 @@ static bool match_integer_residual(Fusion *fusion) {
 static void match_integer_epilogue(Compilation *c, Fusion *fusion) {
   Layer *layer = &fusion->layer;
   match_bias(c, fusion, "add_i32");
-  match_rescale(c, fusion);
+  Fusion longer = *fusion;
+  if (match_float_rescale(c, &longer))
+    *fusion = longer;
+  else
+    match_rescale(c, fusion);
   match_integer_bounds(fusion, &layer->low_int, &layer->high_int);
   /* A narrow store saturates by itself. */
   layer->has_low = layer->low_int > element_min(layer->out_type);
   layer->has_high = layer->high_int < element_max(layer->out_type);
   layer->has_bias = true;
-  Fusion longer = *fusion;
+  longer = *fusion;
   if (match_integer_residual(&longer))
     *fusion = longer;
 }

@@ -145,3 +145,14 @@ MlirValue pack_scales(Compilation *c, Fusion *fusion, const Constant *weights) {
   }
   return build_constant(c, I32, 3 * table, data);
 }
+
+MlirValue pack_float_scales(Compilation *c, const Fusion *fusion) {
+  const Layer *layer = &fusion->layer;
+  const int64_t table = table_size(layer);
+  int32_t *data = NEW(c, int32_t, 3 * table);
+  for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
+    data[i] = mlgo_bits(fusion->multiplier[i % layer->out_c].f);
+    data[2 * table + i] = mlgo_sub_i32(fusion->out_zero, mlgo_bits(12582912.0f));
+  }
+  return build_constant(c, I32, 3 * table, data);
+}

@@ -23,5 +23,6 @@ MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weigh
 MlirValue pack_bias(Compilation *c, const Fusion *fusion, const Constant *weights);
 /* Also picks the cheapest exact way to rescale. */
 MlirValue pack_scales(Compilation *c, Fusion *fusion, const Constant *weights);
+MlirValue pack_float_scales(Compilation *c, const Fusion *fusion);
 
 #endif

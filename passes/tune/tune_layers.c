@@ -13,7 +13,7 @@ enum {
 };
 
 /* Why no tuned kernel takes the layer, or NULL. */
-static const char *obstacle(const Layer *layer, MlirValue weights, bool packed) {
+static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weights, bool packed) {
   if (!count_of(weights) || !layer->in_h || !layer->in_w)
     return "it is empty";
   if (layer->upsample_h > 1 || layer->upsample_w > 1)
@@ -23,7 +23,7 @@ static const char *obstacle(const Layer *layer, MlirValue weights, bool packed) 
   if (layer->type == F32) {
     if (!packed && (layer->ways > 1 || layer->depthwise))
       return "its weights are not constant";
-    return mlgo_is_padded(layer) && !layer->depthwise && !is_finite_constant(weights)
+    return mlgo_is_padded(layer) && !layer->depthwise && !is_finite_constant(c, weights)
                ? "it is padded, and its weights are not finite constants"
                : NULL;
   }
@@ -47,7 +47,7 @@ static int64_t choose_band(const Layer *layer) {
 
 /* After a ReLU about half of the inputs are zero. Passing over them pays once the weights no longer
    fit in the first-level cache. */
-static bool is_sparse(const Layer *layer, MlirOperation conv) {
+static bool is_sparse(Compilation *c, const Layer *layer, MlirOperation conv) {
   MlirOperation op = producer(operand(conv, 0));
   Scalar bound;
   if (is_op(op, "mlgo.min_f32"))
@@ -56,7 +56,7 @@ static bool is_sparse(const Layer *layer, MlirOperation conv) {
          !layer->depthwise && is_pointwise(layer) && layer->batch * layer->out_h == 1 &&
          layer->ways == 1 && layer->in_c >= 32 &&
          layer->in_c * layer->out_c >= FEWEST_SPARSE_WEIGHTS &&
-         is_finite_constant(operand(conv, 1));
+         is_finite_constant(c, operand(conv, 1));
 }
 
 static int64_t choose_fold(const Layer *layer) {
@@ -76,29 +76,46 @@ static int64_t workspace_bytes(const Layer *layer) {
   return mlgo_is_padded(layer) ? mlgo_window_span_h(layer, layer->band) * row + 16 : 0;
 }
 
+/* Each step of an unrolled recurrent layer has the same weights. */
+static MlirValue packed_weights(Compilation *c, const Layer *layer, MlirValue value,
+                                const Constant *weights) {
+  const int64_t layout[] = {layer->type,     layer->depthwise, layer->ways,
+                            layer->fold,     layer->in_c,      layer->out_c,
+                            layer->kernel_h, layer->kernel_w,  layer->dilation_w == 1};
+  MlirAttribute *packed = remember(c, sizeof *packed, "packed %p %p", constant_identity(value),
+                                   mlirDenseI64ArrayGet(c->context, COUNT_OF(layout), layout).ptr);
+  if (!packed->ptr)
+    *packed = get_attribute(producer(pack_weights(c, layer, weights)), "value");
+  return rebuild_constant(c, layer->type, *packed);
+}
+
 static void tune(Compilation *c, MlirOperation conv) {
   Fusion fusion = {.layer = get_layer(conv), .last = conv};
   Layer *layer = &fusion.layer;
   Constant weights;
   layer->packed = can_pack(layer, operand(conv, 1), &weights);
-  const char *reason = obstacle(layer, operand(conv, 1), layer->packed);
+  const char *reason = obstacle(c, layer, operand(conv, 1), layer->packed);
   if (reason) {
     set_string(conv, "mlgo.untuned", reason);
     return;
   }
   if (layer->type == I8)
     layer->ways = fastest_ways(layer, 4);
-  layer->sparse = is_sparse(layer, conv);
+  layer->sparse = is_sparse(c, layer, conv);
   layer->band = choose_band(layer);
   layer->fold = layer->depthwise ? choose_fold(layer) : 1;
   match_epilogue(c, &fusion);
 
   move_before(c, fusion.last);
   c->location = mlirOperationGetLocation(conv);
-  const MlirValue all[] = {
-      operand(conv, 0), layer->packed ? pack_weights(c, layer, &weights) : operand(conv, 1),
-      layer->has_bias ? pack_bias(c, &fusion, &weights) : NO_VALUE,
-      layer->rescale ? pack_scales(c, &fusion, &weights) : NO_VALUE, fusion.residual};
+  const MlirValue all[] = {operand(conv, 0),
+                           layer->packed ? packed_weights(c, layer, operand(conv, 1), &weights)
+                                         : operand(conv, 1),
+                           layer->has_bias ? pack_bias(c, &fusion, &weights) : NO_VALUE,
+                           layer->rescale == mlgo_rescale_float ? pack_float_scales(c, &fusion)
+                           : layer->rescale                     ? pack_scales(c, &fusion, &weights)
+                                                                : NO_VALUE,
+                           fusion.residual};
   const char *const all_names[] = {"input", "weights", "bias", "scales", "residual"};
   Values operands = {0};
   const char *names[COUNT_OF(all)];

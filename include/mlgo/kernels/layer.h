@@ -32,7 +32,13 @@ typedef struct {
   float inverse_area; /* 1 / (unit_h * unit_w) */
 } mlgo_resizing;
 
-enum { mlgo_keep_sums, mlgo_rescale_once, mlgo_rescale_twice, mlgo_rescale_narrow };
+enum {
+  mlgo_keep_sums,
+  mlgo_rescale_once,
+  mlgo_rescale_twice,
+  mlgo_rescale_narrow,
+  mlgo_rescale_float
+};
 
 /* A window that slides over [batch][in_h][in_w][in_c]: a convolution, a dense layer or a pool. */
 typedef struct {

@@ -54,6 +54,14 @@ mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *
   return (p->round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
 }
 
+/* The multiplier is a float. Adding 1.5 * 2^23 rounds the product, and leaves it in the low bits;
+   `addend` takes the high ones off again. */
+mlgo_inline mlgo_vi mlgo_float_scale(const mlgo_channels *c, mlgo_vi sum) {
+  const mlgo_vf x = mlgo_mul_f32(mlgo_f32_from_i32(sum), mlgo_from_bits(c->multiplier));
+  return mlgo_add_i32(mlgo_bits(mlgo_plus(mlgo_limit(x, -1048576.0f, 1048576.0f), 12582912.0f)),
+                      c->addend);
+}
+
 mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi residual) {
   mlgo_vi sum = mlgo_add_i32(mlgo_mul_i32(own, mlgo_splat_i32(p->own_factor)),
                              mlgo_mul_i32(residual, mlgo_splat_i32(p->residual_factor)));
@@ -66,6 +74,8 @@ mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, ml
                                  mlgo_index pixel, mlgo_index channel, mlgo_index n) {
   if (p->rescale == mlgo_rescale_narrow)
     sum = mlgo_narrow_scale(p, c, sum);
+  else if (p->rescale == mlgo_rescale_float)
+    sum = mlgo_float_scale(c, sum);
   else if (p->rescale == mlgo_rescale_once)
     sum = mlgo_add_i32(mlgo_scale_i32(sum, c->multiplier, c->shift), c->addend);
   else if (p->rescale == mlgo_rescale_twice)

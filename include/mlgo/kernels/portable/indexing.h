@@ -26,11 +26,11 @@ mlgo_function void mlgo_gather(const mlgo_indexing *p) {
   }
 }
 
-/* An update whose index is out of range is dropped. Of two with one index, the later wins. Without
-   `values`, the output holds them already. */
+/* An update whose index is out of range is dropped. Of two with one index, the later wins. The
+   output may be `values` itself. */
 mlgo_function void mlgo_scatter(const mlgo_indexing *p) {
   const mlgo_index bytes = p->width * mlgo_size_of(p->type);
-  if (p->values)
+  if (p->values != p->output)
     mlgo_copy(p->output, p->values, p->batch * p->length * bytes);
   for (mlgo_index row = 0; row < p->batch * p->count; row++) {
     const int64_t index = mlgo_load_int(p->index_type, p->indices, row);
