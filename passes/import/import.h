@@ -107,6 +107,7 @@ void lower_identity(Import *), lower_reshape(Import *), lower_transpose(Import *
 void lower_reduce(Import *), lower_argmax(Import *), lower_running(Import *), lower_top_k(Import *),
     lower_gather(Import *), lower_scatter(Import *), lower_combining_scatter(Import *),
     lower_resize(Import *), lower_fft(Import *);
+void lower_trees(Import *);
 void lower_conv2d(Import *), lower_conv3d(Import *), lower_depthwise_conv2d(Import *),
     lower_transpose_conv2d(Import *), lower_matmul(Import *), lower_pool(Import *);
 void lower_call(Import *), lower_cond_if(Import *), lower_while_loop(Import *),

@@ -25,6 +25,7 @@ static const Operator operators[] = {
     {"mlgoc.scatter_sum", lower_combining_scatter, .combiner = mlgo_sum, .operands = 3},
     {"mlgoc.sqrt", lower_elementwise, .on_floats = "sqrt", .operands = 1},
     {"mlgoc.top_k", lower_top_k, .combiner = mlgo_maximum, .operands = 1},
+    {"mlgoc.trees", lower_trees, .operands = 6},
     {"mlgoc.whole_part", lower_whole_part, "whole_part", .bits = ANY_BITS, .operands = 1},
     {"tensor.cast", .lower = lower_identity, .bits = ANY_BITS},
     {"tensor.extract_slice", .lower = lower_extract_slice, .bits = ANY_BITS},

@@ -11,3 +11,4 @@
 #include "portable/indexing.h"
 #include "portable/instance.h"
 #include "portable/ordering.h"
+#include "portable/trees.h"
