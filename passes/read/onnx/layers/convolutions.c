@@ -1,7 +1,7 @@
 /* Conv and ConvTranspose. */
 #include "read/onnx/layers/layers.h"
 
-Value convolution_sums(OnnxNode *n, const Product *product) {
+Value convolution_sums(OnnxNode *n, const Operands *product) {
   Value image = channels_last(product->x.values), filter = channels_last(product->weights.values);
   Window window = read_sliding_window(n, spatial_sizes(filter), image);
   return channels_first(convolve(with_zero_of(product->x, image),
@@ -10,7 +10,7 @@ Value convolution_sums(OnnxNode *n, const Product *product) {
 }
 
 static void read_conv(OnnxNode *n) {
-  Product product = plan_product(onnx_input(n, 0), onnx_input(n, 1), 0, optional_input(n, 2));
+  Operands product = plan_product(onnx_input(n, 0), onnx_input(n, 1), 0, optional_input(n, 2));
   onnx_output(n, 0, finish_product(&product, convolution_sums(n, &product), 1));
 }
 
@@ -68,7 +68,7 @@ static Value for_each_group(Value list, int64_t groups) {
 static void read_conv_transpose(OnnxNode *n) {
   Value x = onnx_input(n, 0), weights = onnx_input(n, 1), bias = optional_input(n, 2);
   int64_t groups = int_attribute(n, "group", 1);
-  Product product = plan_product(x, weights, 1, bias);
+  Operands product = plan_product(x, weights, 1, bias);
   Value image = channels_last(product.x.values);
   Value filter = transposed_filter(product.weights.values, groups);
   product.weights.scale = for_each_group(product.weights.scale, groups);

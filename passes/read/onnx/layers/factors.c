@@ -31,7 +31,7 @@ static Factor factor_of(Value x) {
   return quantized_factor(x->integers, x->scale, x->integers->zero);
 }
 
-static Value scale_of_sums(const Product *product) {
+static Value scale_of_sums(const Operands *product) {
   return multiply(product->x.scale, product->weights.scale);
 }
 
@@ -58,8 +58,8 @@ static bool can_start_sums(Value bias, Value scale, int64_t room) {
   return true;
 }
 
-Product plan_product(Value x, Value weights, int64_t channel_axis, Value bias) {
-  Product as_given = {.x = {x}, .weights = {weights}, .bias = bias};
+Operands plan_product(Value x, Value weights, int64_t channel_axis, Value bias) {
+  Operands as_given = {.x = {x}, .weights = {weights}, .bias = bias};
   if (rank_of(weights) < 2 || !size_of(weights))
     return as_given;
   int axis = checked_axis(x->r, channel_axis, rank_of(weights));
@@ -67,7 +67,7 @@ Product plan_product(Value x, Value weights, int64_t channel_axis, Value bias) {
   if (!is_dequantized_bytes(x, NO_AXIS) || !is_dequantized_bytes(weights, axis) || room < 0)
     return as_given;
 
-  Product product = {.x = factor_of(x), .weights = factor_of(weights)};
+  Operands product = {.x = factor_of(x), .weights = factor_of(weights)};
   if (bias && can_start_sums(bias, scale_of_sums(&product), room))
     product.bias = bias->integers;
   else
@@ -82,7 +82,7 @@ static Value for_each_channel(Value list, Value sums, int64_t axis) {
   return along_axis(list, checked_axis(sums->r, axis, rank_of(sums)), rank_of(sums));
 }
 
-Value finish_product(const Product *product, Value sums, int64_t axis) {
+Value finish_product(const Operands *product, Value sums, int64_t axis) {
   if (!product->x.scale)
     return sums;
   Value y = dequantize(sums, for_each_channel(scale_of_sums(product), sums, axis), NULL);

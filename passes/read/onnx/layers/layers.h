@@ -5,7 +5,9 @@
 #include "read/onnx/onnx.h"
 
 extern const OnnxOperator onnx_convolutions[], onnx_pools[], onnx_products[], onnx_normalizations[],
-    onnx_resizes[], onnx_recurrent[], onnx_quantization[], onnx_qlinear[];
+    onnx_resizes[], onnx_recurrent[], onnx_quantization[], onnx_qlinear[], onnx_einsum[],
+    onnx_attention[], onnx_sampling[], onnx_signals[], onnx_trees[], onnx_linear_models[],
+    onnx_features[];
 
 /* operands.c */
 void expect_shape(Value x, const char *what, Shape shape);
@@ -16,6 +18,12 @@ Value along_axis(Value list, int axis, int rank);
 Value element_at(Value x, int64_t axis, int64_t index);
 /* `count` parts of one size. */
 ValueList equal_parts(Value x, int64_t axis, int64_t count);
+/* Refuses doubles. */
+Value in_f32(Value x);
+/* An attribute that asks for a float type to compute in. f32 serves for all but doubles. */
+Element read_precision(OnnxNode *n, const char *name);
+/* A copy of a VALUE_LIST, which a function can return or extend. */
+ValueList lasting(ValueList values);
 /* These leave `x` as it is for an absent `term`, or a `factor` of 1. */
 Value plus(Value x, Value term);
 Value scaled(Value x, double factor);
@@ -48,25 +56,27 @@ typedef struct {
   Factor x, weights;
   Value bias;       /* of the type of the sums */
   Value float_bias; /* added once they are scaled */
-} Product;
+} Operands;
 
 Factor quantized_factor(Value values, Value scale, Value zero);
 /* `arranged`, which is the factor's values in another order, as a builder takes it. */
 Value with_zero_of(Factor factor, Value arranged);
 /* On integers, if both operands are dequantized bytes whose scales allow it. */
-Product plan_product(Value x, Value weights, int64_t channel_axis, Value bias);
+Operands plan_product(Value x, Value weights, int64_t channel_axis, Value bias);
 /* What the sums stand for. `axis` has their channels. */
-Value finish_product(const Product *product, Value sums, int64_t axis);
+Value finish_product(const Operands *product, Value sums, int64_t axis);
 
 /* convolutions.c and products.c give the sums of Conv, MatMul and Gemm. */
-Value convolution_sums(OnnxNode *n, const Product *product);
-Value matmul_sums(const Product *product);
-Value gemm_sums(OnnxNode *n, const Product *product);
+Value convolution_sums(OnnxNode *n, const Operands *product);
+Value matmul_sums(const Operands *product);
+Value gemm_sums(OnnxNode *n, const Operands *product);
 
 /* pools.c, for a channels-last image. */
 Value average_pool_of(OnnxNode *n, Value image);
 
-/* normalizations.c. Before opset 13, all axes from `axis` on count as one. */
+/* normalizations.c. `p` is 1 or 2, and the axis stays. */
+Value lp_norm(Value x, int64_t p, int64_t axis);
+/* Before opset 13, all axes from `axis` on count as one. */
 Value over_classes(OnnxNode *n, int64_t opset, Value (*function)(Value, int64_t), Value x);
 
 /* quantization.c */

@@ -5,14 +5,6 @@ static double read_epsilon(OnnxNode *n) {
   return float_attribute(n, "epsilon", 1e-5F);
 }
 
-/* The moments are always computed in f32, which is as precise as any type but double. */
-static Element read_stash_type(OnnxNode *n) {
-  Element type = onnx_element(n->r, int_attribute(n, "stash_type", 1));
-  expect(n->r, elements[type].is_float && type != F64, "its `stash_type` cannot be %s",
-         elements[type].name);
-  return type;
-}
-
 static Value per_channel(Value list, Value x) {
   expect_shape(list, "a parameter", SHAPE(rank_of(x) > 1 ? dim(x, 1) : 1));
   return along_axis(list, 1, rank_of(x));
@@ -61,7 +53,7 @@ static void read_group_norm(OnnxNode *n) {
   int64_t groups = required_int(n, "num_groups");
   expect(n->r, groups > 0 && dim(x, 1) % groups == 0,
          "its %" PRId64 " channels do not make %" PRId64 " groups", dim(x, 1), groups);
-  read_stash_type(n);
+  read_precision(n, "stash_type");
   Shape grouped = SHAPE(dim(x, 0), groups, dim(x, 1) / groups);
   append_sizes(n->r->c, &grouped, &x->shape, 2, rank_of(x));
   Value y = reshape(x, grouped);
@@ -78,9 +70,9 @@ static unsigned read_trailing_axes(OnnxNode *n, Value x) {
 
 static void read_layer_norm(OnnxNode *n) {
   Value x = onnx_input(n, 0);
-  Element stash = read_stash_type(n);
-  Standardized layer = standardize(cast(x, F32), read_trailing_axes(n, x), read_epsilon(n));
-  expect(n->r, x->element != F64, "it computes in doubles, and mlgoc has no arithmetic on them");
+  Element stash = read_precision(n, "stash_type");
+  Standardized layer = standardize(in_f32(x), read_trailing_axes(n, x), read_epsilon(n));
+
   Value y = multiply(layer.normalized, cast(onnx_input(n, 1), F32)), bias = optional_input(n, 2);
   if (bias)
     y = add(y, cast(bias, F32));
@@ -92,20 +84,22 @@ static void read_layer_norm(OnnxNode *n) {
 
 static void read_rms_norm(OnnxNode *n) {
   Value x = onnx_input(n, 0);
-  read_stash_type(n);
+  read_precision(n, "stash_type");
   Value mean_square = reduce(MEAN, multiply(x, x), read_trailing_axes(n, x), true);
   Value factor = unary(RSQRT, with_scalar(ADD, mean_square, read_epsilon(n)));
   onnx_output(n, 0, multiply(multiply(x, factor), onnx_input(n, 1)));
 }
 
+Value lp_norm(Value x, int64_t p, int64_t axis) {
+  expect(x->r, p == 1 || p == 2, "`p` must be 1 or 2");
+  unsigned axes = axis_set(x->r, &axis, 1, rank_of(x));
+  return p == 1 ? reduce(SUM, unary(ABS, x), axes, true)
+                : unary(SQRT, reduce(SUM, multiply(x, x), axes, true));
+}
+
 static void read_lp_norm(OnnxNode *n) {
   Value x = onnx_input(n, 0);
-  int64_t p = int_attribute(n, "p", 2), axis = int_attribute(n, "axis", -1);
-  expect(n->r, p == 1 || p == 2, "`p` must be 1 or 2");
-  Value norm = reduce(SUM, p == 1 ? unary(ABS, x) : multiply(x, x),
-                      axis_set(n->r, &axis, 1, rank_of(x)), true);
-  if (p == 2)
-    norm = unary(SQRT, norm);
+  Value norm = lp_norm(x, int_attribute(n, "p", 2), int_attribute(n, "axis", -1));
   onnx_output(n, 0, where(with_scalar(EQUAL, norm, 0), norm, divide(x, norm)));
 }
 

@@ -34,6 +34,25 @@ ValueList equal_parts(Value x, int64_t axis, int64_t count) {
   return parts;
 }
 
+Value in_f32(Value x) {
+  expect(x->r, x->element != F64, "it computes in doubles, and mlgoc has no arithmetic on them");
+  return x->element == F32 ? x : cast(x, F32);
+}
+
+Element read_precision(OnnxNode *n, const char *name) {
+  Element type = onnx_element(n->r, int_attribute(n, name, 1));
+  expect(n->r, elements[type].is_float && type != F64, "`%s` cannot be %s", name,
+         elements[type].name);
+  return type;
+}
+
+ValueList lasting(ValueList values) {
+  ValueList copy = {0};
+  for (size_t i = 0; i < values.count; i++)
+    PUSH(values.items[i]->r->c, copy, values.items[i]);
+  return copy;
+}
+
 Value plus(Value x, Value term) {
   return term ? add(x, term) : x;
 }

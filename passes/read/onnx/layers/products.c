@@ -1,17 +1,17 @@
 /* Products of matrices. */
 #include "read/onnx/layers/layers.h"
 
-Value matmul_sums(const Product *product) {
+Value matmul_sums(const Operands *product) {
   return matmul(with_zero_of(product->x, product->x.values),
                 with_zero_of(product->weights, product->weights.values));
 }
 
 static void read_matmul(OnnxNode *n) {
-  Product product = plan_product(onnx_input(n, 0), onnx_input(n, 1), -1, NULL);
+  Operands product = plan_product(onnx_input(n, 0), onnx_input(n, 1), -1, NULL);
   onnx_output(n, 0, finish_product(&product, matmul_sums(&product), -1));
 }
 
-Value gemm_sums(OnnxNode *n, const Product *product) {
+Value gemm_sums(OnnxNode *n, const Operands *product) {
   Value a = product->x.values, b = product->weights.values;
   expect_rank(b, "B", 2);
   if (int_attribute(n, "transA", 0) && rank_of(a) > 1)
@@ -36,7 +36,7 @@ static void read_gemm(OnnxNode *n) {
     c = NULL;
   bool is_bias =
       c && alpha == 1 && beta == 1 && rank_of(c) == 1 && size_of(c) == dim(b, channel_axis);
-  Product product = plan_product(a, b, channel_axis, is_bias ? c : NULL);
+  Operands product = plan_product(a, b, channel_axis, is_bias ? c : NULL);
   Value y = times_attribute(finish_product(&product, gemm_sums(n, &product), -1), alpha);
   if (c && !is_bias)
     y = add(y, broadcast_to(times_attribute(c, beta), y->shape));

@@ -24,20 +24,20 @@ static void write_quantized(OnnxNode *n, Value y, int scale, int like) {
 }
 
 /* The first six inputs of a product. */
-static Product read_factors(OnnxNode *n, Value bias) {
-  return (Product){
+static Operands read_factors(OnnxNode *n, Value bias) {
+  return (Operands){
       quantized_factor(onnx_input(n, 0), single(onnx_input(n, 1)), single(optional_input(n, 2))),
       quantized_factor(onnx_input(n, 3), onnx_input(n, 4), optional_input(n, 5)), .bias = bias};
 }
 
 static void read_qlinear_conv(OnnxNode *n) {
-  Product product = read_factors(n, optional_input(n, 8));
+  Operands product = read_factors(n, optional_input(n, 8));
   write_quantized(n, finish_product(&product, convolution_sums(n, &product), 1), 6, 0);
 }
 
 static void read_conv_integer(OnnxNode *n) {
-  Product product = {.x = quantized_factor(onnx_input(n, 0), NULL, single(optional_input(n, 2))),
-                     .weights = quantized_factor(onnx_input(n, 1), NULL, optional_input(n, 3))};
+  Operands product = {.x = quantized_factor(onnx_input(n, 0), NULL, single(optional_input(n, 2))),
+                      .weights = quantized_factor(onnx_input(n, 1), NULL, optional_input(n, 3))};
   onnx_output(n, 0, convolution_sums(n, &product));
 }
 
@@ -60,8 +60,8 @@ static Value integer_matmul(Value a, Value a_zero, Value b, Value b_zero) {
   /* The kernels do not take zero points that differ between the matrices of a batch. */
   if ((a_zero && rank_of(a_zero) > 2) || (b_zero && rank_of(b_zero) > 2))
     return matmul(less_zero(a, by_row(a_zero)), less_zero(b, by_column(b_zero)));
-  return matmul_sums(&(Product){.x = quantized_factor(a, NULL, a_zero),
-                                .weights = quantized_factor(b, NULL, b_zero)});
+  return matmul_sums(&(Operands){.x = quantized_factor(a, NULL, a_zero),
+                                 .weights = quantized_factor(b, NULL, b_zero)});
 }
 
 static void read_matmul_integer(OnnxNode *n) {
@@ -98,7 +98,7 @@ static void read_qgemm(OnnxNode *n) {
   Value c = optional_input(n, 6);
   int64_t columns = dim(onnx_input(n, 3), int_attribute(n, "transB", 0) ? 0 : 1);
   bool is_bias = c && rank_of(c) == 1 && size_of(c) == columns;
-  Product product = read_factors(n, is_bias ? c : NULL);
+  Operands product = read_factors(n, is_bias ? c : NULL);
   product.x.scale = scaled(product.x.scale, float_attribute(n, "alpha", 1));
   Value y = finish_product(&product, plus(gemm_sums(n, &product), is_bias ? NULL : c), -1);
   if (optional_input(n, 7))

@@ -29,11 +29,6 @@ static Element element_attribute(OnnxNode *n, const char *name, Element otherwis
   return type ? onnx_element(n->r, type) : otherwise;
 }
 
-static Value in_f32(Value x) {
-  expect(x->r, x->element != F64, "it computes in doubles, and mlgoc has no arithmetic on them");
-  return x->element == F32 ? x : cast(x, F32);
-}
-
 /* An absent value counts as zero. */
 static bool are_equal(Value a, Value b) {
   if (a == b)
@@ -57,9 +52,14 @@ Value quantize_linear(Value x, Value scale, Value zero, Element to) {
 static void read_quantize(OnnxNode *n) {
   Value x = onnx_input(n, 0), scale = spread(n, onnx_input(n, 1), x);
   Value zero = spread(n, optional_input(n, 2), x);
-  Element to = element_attribute(n, "output_dtype", zero ? zero->element : U8);
+  int64_t named = int_attribute(n, "output_dtype", 0);
+  const DataType *type = named  ? data_type(n->r, named)
+                         : zero ? narrow_type(n, onnx_input(n, 2))
+                                : NULL;
+  Element to = type ? type->element : zero ? zero->element : U8;
   expect(n->r, !zero || zero->element == to, "`output_dtype` is not the type of its zero point");
-  expect(n->r, !elements[to].is_float && to != I1, "it cannot quantize to %s", elements[to].name);
+  expect(n->r, !elements[to].is_float && to != I1, "it cannot quantize to %s",
+         type ? type->name : elements[to].name);
   skip_attribute(n, "saturate"); /* which is for 8-bit floats */
   Element precision = element_attribute(n, "precision", scale->element);
   if (precision == F16 || precision == BF16) {
@@ -69,7 +69,12 @@ static void read_quantize(OnnxNode *n) {
   } else {
     scale = cast(scale, precision == F64 ? F64 : F32);
   }
-  onnx_output(n, 0, quantize_linear(in_f32(x), in_f32(scale), zero, to));
+  Value y = quantize_linear(in_f32(x), in_f32(scale), zero, to);
+  if (type && type->is_narrow) {
+    double count = 1 << type->bits, least = elements[to].is_unsigned ? 0 : -count / 2;
+    y = as_narrow(n, clamp(y, least, least + count - 1), type);
+  }
+  onnx_output(n, 0, y);
 }
 
 static void read_dequantize(OnnxNode *n) {
@@ -77,7 +82,10 @@ static void read_dequantize(OnnxNode *n) {
   Element to = element_attribute(n, "output_dtype", scale->element);
   expect(n->r, to == F32 || to == F16 || to == BF16, "it cannot dequantize to %s",
          elements[to].name);
-  Value y = dequantize(x, in_f32(scale), spread(n, optional_input(n, 2), x));
+  Value zero = spread(n, optional_input(n, 2), x);
+  /* Floats of 4 and 8 bits come as f32. */
+  Value y = is_float(x) ? multiply(zero ? subtract(x, zero) : x, in_f32(scale))
+                        : dequantize(x, in_f32(scale), zero);
   onnx_output(n, 0, to == F32 ? y : cast(y, to));
 }
 
@@ -99,10 +107,10 @@ static void read_dynamic_quantize(OnnxNode *n) {
 }
 
 const OnnxOperator onnx_quantization[] = {
-    {"DequantizeLinear", 10, read_dequantize, 0, 0},
+    {"DequantizeLinear", 10, read_dequantize, 0, TAKES_NARROW},
     {"DynamicQuantizeLinear", 11, read_dynamic_quantize, 0, 0},
-    {"QuantizeLinear", 10, read_quantize, 0, 0},
-    {"com.microsoft.DequantizeLinear", 1, read_dequantize, 0, 0},
-    {"com.microsoft.QuantizeLinear", 1, read_quantize, 0, 0},
+    {"QuantizeLinear", 10, read_quantize, 0, TAKES_NARROW},
+    {"com.microsoft.DequantizeLinear", 1, read_dequantize, 0, TAKES_NARROW},
+    {"com.microsoft.QuantizeLinear", 1, read_quantize, 0, TAKES_NARROW},
     {0},
 };

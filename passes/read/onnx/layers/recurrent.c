@@ -126,7 +126,7 @@ static Value gate(const Cell *cell, int activation, Value sum) {
 static Value project(Value x, Factor weights, Value bias) {
   if (!weights.scale)
     return dense(x, weights.values, bias);
-  Product product = {quantize_dynamically(x), weights, .float_bias = bias};
+  Operands product = {quantize_dynamically(x), weights, .float_bias = bias};
   Value sums =
       dense(with_zero_of(product.x, product.x.values), with_zero_of(weights, weights.values), NULL);
   return finish_product(&product, sums, -1);
