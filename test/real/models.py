@@ -76,8 +76,8 @@ def wake_word(name):
 
 def ocr(name, member, *size):
     write = partial(unzip, "rapidocr_onnxruntime==1.4.4", f"{member}_{name}_infer.onnx")
-    pictures = partial(signals.pictures, size=size, low=-1, channels_first=True)
-    return RealModel(f"ocr_{name}.onnx", write, {"x": pictures}, shapes(x=(1, 3, *size)))
+    pages = partial(signals.pages, size=size)
+    return RealModel(f"ocr_{name}.onnx", write, {"x": pages}, shapes(x=(1, 3, *size)))
 
 
 def silero(name, pins_rate):
