@@ -11,11 +11,15 @@ Value softmax(Value x, int64_t axis) {
   return cast(divide(powers, reduce(SUM, powers, axes, true)), x->element);
 }
 
+/* The largest element's 1 is left out of the sum, where it would swamp the others. */
 Value log_softmax(Value x, int64_t axis) {
   const unsigned axes = axis_set(x->r, &axis, 1, rank_of(x));
   const Value shifted = less_its_largest(widened(x), axes);
-  return cast(subtract(shifted, unary(LOG, reduce(SUM, unary(EXP, shifted), axes, true))),
-              x->element);
+  const Value is_largest = with_scalar(EQUAL, shifted, 0);
+  const Value lesser = where(is_largest, scalar_like(shifted, 0), unary(EXP, shifted));
+  const Value ties = reduce(SUM, cast(is_largest, shifted->element), axes, true);
+  const Value rest = add(reduce(SUM, lesser, axes, true), with_scalar(SUBTRACT, ties, 1));
+  return cast(subtract(shifted, unary(LOG1P, rest)), x->element);
 }
 
 Standardized standardize(Value x, unsigned axes, double epsilon) {
