@@ -64,9 +64,17 @@ static void read_max_pool(OnnxNode *n) {
     onnx_output(n, 1, channels_first(positions_of_maxima(image, window, maxima, column_major)));
 }
 
+/* What `ceil_mode` adds never counts, in ONNX Runtime as in PyTorch. ONNX's own evaluator counts it
+   if there is no `pads`. For dilated windows, which PyTorch lacks, nothing settles who is right. */
 Value average_pool_of(OnnxNode *n, Value image) {
-  return average_pool(image, read_pool_window(n, image),
-                      flag_attribute(n, "count_include_pad", false));
+  Window window = read_pool_window(n, image);
+  bool counts_padding = flag_attribute(n, "count_include_pad", false);
+  for (int d = 0; counts_padding && !has_attribute(n, "pads") && d < window.rank; d++)
+    expect(
+        n->r, !window.overhang[d] || window.dilation[d] == 1,
+        "runtimes disagree on whether a dilated window counts what `ceil_mode` adds; set `pads`, "
+        "even to zeros, to leave that out");
+  return average_pool(image, window, counts_padding);
 }
 
 static void read_average_pool(OnnxNode *n) {
