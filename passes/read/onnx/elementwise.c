@@ -111,6 +111,10 @@ static void read_cast_like(OnnxNode *n) {
   cast_input(n, like->element);
 }
 
+static void read_bit_cast(OnnxNode *n) {
+  onnx_output(n, 0, reinterpret(onnx_input(n, 0), onnx_element(n->r, required_int(n, "to"))));
+}
+
 static void read_dropout(OnnxNode *n) {
   const Value x = onnx_input(n, 0);
   const Value ratio = optional_input(n, 1), is_training = optional_input(n, 2);
@@ -177,6 +181,7 @@ const OnnxOperator onnx_elementwise[] = {
     {"Min", 1, read_variadic, MINIMUM, IN_F32},
     {"Sum", 1, read_variadic, ADD, IN_F32},
 
+    {"BitCast", 26, read_bit_cast, 0, 0},
     {"BitShift", 11, read_bit_shift, 0, 0},
     {"Cast", 6, read_cast, 0, TAKES_NARROW},
     {"CastLike", 15, read_cast_like, 0, TAKES_NARROW},

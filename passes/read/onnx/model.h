@@ -154,6 +154,7 @@ ValueList split_evenly(Value x, int64_t axis, int64_t size, int64_t count);
 
 /* Each file's rows. */
 extern const OnnxOperator onnx_activations[], onnx_control[], onnx_elementwise[], onnx_indexing[],
-    onnx_layout[], onnx_packing[], onnx_reductions[], onnx_sequences[], onnx_tensors[];
+    onnx_layout[], onnx_ngrams[], onnx_flex_attention[], onnx_packing[], onnx_reductions[],
+    onnx_sequences[], onnx_tensors[];
 
 #endif

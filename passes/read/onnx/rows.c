@@ -4,13 +4,13 @@
 #include <string.h>
 
 static const OnnxOperator *const core_lists[] = {
-    onnx_activations, onnx_control,    onnx_elementwise, onnx_indexing, onnx_layout,
-    onnx_packing,     onnx_reductions, onnx_sequences,   onnx_tensors,  NULL};
+    onnx_activations,    onnx_control, onnx_elementwise, onnx_indexing,  onnx_layout,  onnx_ngrams,
+    onnx_flex_attention, onnx_packing, onnx_reductions,  onnx_sequences, onnx_tensors, NULL};
 
 static const struct {
   const char *domain;
   int newest;
-} known_domains[] = {{"", 29}, {"ai.onnx.ml", 5}, {"com.microsoft", 1}};
+} known_domains[] = {{"", 29}, {"ai.onnx.ml", 5}, {"ai.onnx.preview", 1}, {"com.microsoft", 1}};
 
 /* Operators that no header could compute. Each name has a space on both sides. */
 static const struct {
