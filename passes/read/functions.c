@@ -146,8 +146,9 @@ static Value of_floats(Unary function, Value x) {
   case GELU:
     return multiply(times(x, 0.5), plus(unary(ERF, times(x, sqrt(0.5))), 1));
   case GELU_TANH: {
-    const Value inner = multiply(times(x, sqrt(2 / PI)), plus(times(multiply(x, x), 0.044715), 1));
-    return multiply(times(x, 0.5), plus(unary(TANH, inner), 1));
+    /* (1 + tanh(y)) / 2 is sigmoid(2y), which does not cancel where y is negative. */
+    const Value inner = multiply(times(x, sqrt(8 / PI)), plus(times(multiply(x, x), 0.044715), 1));
+    return multiply(x, unary(SIGMOID, inner));
   }
   default:
     return multiply(x, clamp(plus(times(x, 1. / 6), 0.5), 0, 1));

@@ -95,8 +95,8 @@ static MlirValue result_of(Value x) {
   const MlirValue bits = ir_of(flip_top_bit(relabel(x, held_element(x->element))));
   if (size_of(x))
     return result(build(c, "tosa.cast", VALUES(bits), type));
-  const MlirOperation empty = build(c, "tosa.const", NO_VALUES, type);
-  set_attribute(empty, "values", mlirDenseElementsAttrRawBufferGet(type, 0, NULL));
+  const MlirOperation empty = build(c, "arith.constant", NO_VALUES, type);
+  set_attribute(empty, "value", mlirDenseElementsAttrRawBufferGet(type, 0, NULL));
   return result(empty);
 }
 
