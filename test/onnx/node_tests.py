@@ -4,8 +4,11 @@ Inputs that decide a shape, such as the axes of a reduction, become constants. S
 types that only weights may have, such as int4. All the others are given at run time.
 
 Every case is run, and none may be wrong. The share that passes is counted over those whose inputs
-and outputs are tensors of types that a header can have, and whose shapes do not depend on data.
-That is settled from the case alone, so doubles, training and random numbers count against mlgoc.
+and outputs are tensors of the types that mlgoc computes with, and whose shapes do not depend on
+data. That is settled from the case alone, so training and random numbers count against mlgoc.
+
+A few cases expect more precision than their own graph has, and ONNX's reference evaluator fails
+them too. If mlgoc gives that evaluator's result, such a case is "unmet": not wrong, and no pass.
 """
 
 import argparse
@@ -16,14 +19,15 @@ import sys
 import textwrap
 import warnings
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import onnx
 from elements import DTYPES
 from onnx import helper, numpy_helper
-from verdicts import PASSED, REFUSED, WRONG, Case, judge
+from onnx.reference import ReferenceEvaluator
+from verdicts import PASSED, REFUSED, WRONG, Case, judge, mismatch
 
 # By operator, the positions of the inputs that decide a shape or which algorithm applies.
 REDUCTIONS = "L1 L2 LogSum LogSumExp Max Mean Min Prod Sum SumSquare"
@@ -47,7 +51,11 @@ SHAPE_LIKE = {
 }
 SHAPED_BY_DATA = {"Compress", "ImageDecoder", "NonMaxSuppression", "NonZero", "Unique"}
 HEADER_TYPES = {helper.np_dtype_to_tensor_dtype(np.dtype(dtype)) for dtype in DTYPES.values()}
-COUNTED, OTHER_TYPES, OTHER_SHAPES = "counted", "other types", "shapes that depend on data"
+COUNTED = "Fixed shapes, and the types that mlgoc computes with"
+DOUBLES = "Doubles"
+OTHER_TYPES = "Strings, sequences, optionals and narrow types"
+OTHER_SHAPES = "Shapes that depend on data"
+UNMET = "unmet"
 LEAST_SHARE = 0.95
 
 
@@ -93,7 +101,8 @@ def prepare(test, original, directory):
     # As in ONNX's own runner.
     has_bfloat16 = any(types[name] == onnx.TensorProto.BFLOAT16 for name in outputs)
     rtol = max(test.rtol, 2**-6) if has_bfloat16 else test.rtol
-    group = OTHER_SHAPES if node.op_type in SHAPED_BY_DATA else COUNTED
+    group = DOUBLES if onnx.TensorProto.DOUBLE in types.values() else COUNTED
+    group = OTHER_SHAPES if node.op_type in SHAPED_BY_DATA else group
     return NodeTest(
         Case(test.name, path, [(inputs, outputs)], rtol, test.atol),
         node.op_type,
@@ -126,16 +135,34 @@ def sample(tests, every):
     return [t for i, t in enumerate(tests) if i % every == 0 or first.get(t.operator) is t]
 
 
+def is_unmet(case, directory):
+    [(inputs, expected)] = case.runs
+    with warnings.catch_warnings(action="ignore"):
+        results = ReferenceEvaluator(str(case.path)).run(None, inputs)
+    evaluated = dict(zip(expected, map(np.asarray, results), strict=True))
+    if not any(mismatch(evaluated[name], x, case.rtol, case.atol) for name, x in expected.items()):
+        return False
+    [(_, verdict, _)] = judge([replace(case, runs=[(inputs, evaluated)])], directory)
+    return verdict == PASSED
+
+
+def run(tests, directory, shows_refusals):
+    counted = {test.case.name for test in tests if test.group == COUNTED}
+    verdicts = {}
+    for case, found, message in judge([test.case for test in tests], directory / "headers"):
+        verdict = UNMET if found == WRONG and is_unmet(case, directory / "again") else found
+        verdicts[case.name] = verdict
+        if found == WRONG or (found == REFUSED and shows_refusals and case.name in counted):
+            print(verdict.upper(), case.name, textwrap.shorten(message, 300), flush=True)
+    return verdicts
+
+
 def summary(tests, verdicts):
-    lines = ["| Cases | All | Pass | Refused | Wrong |", "|---|--:|--:|--:|--:|"]
-    for group, title in (
-        (COUNTED, "fixed-shape tensors of a header's types"),
-        (OTHER_TYPES, "strings, sequences, optionals and narrow types"),
-        (OTHER_SHAPES, "shapes that depend on data"),
-    ):
+    lines = ["| Cases | All | Pass | Refused | Unmet | Wrong |", "|---|--:|--:|--:|--:|--:|"]
+    for group in COUNTED, DOUBLES, OTHER_TYPES, OTHER_SHAPES:
         found = Counter(verdicts[test.case.name] for test in tests if test.group == group)
-        counts = [found.total(), found[PASSED], found[REFUSED], found[WRONG]]
-        lines.append(f"| {title} | {' | '.join(map(str, counts))} |")
+        counts = [found.total(), *(found[verdict] for verdict in (PASSED, REFUSED, UNMET, WRONG))]
+        lines.append(f"| {group} | {' | '.join(map(str, counts))} |")
     return "\n".join(lines)
 
 
@@ -146,7 +173,7 @@ def operator_table(tests, verdicts):
             by_operator[test.operator][verdicts[test.case.name]] += 1
     rows = {"All": [], "Some": [], "None": []}
     for operator, found in sorted(by_operator.items()):
-        if found[PASSED] and found[REFUSED]:
+        if 0 < found[PASSED] < found.total():
             rows["Some"].append(f"{operator} ({found[PASSED]} of {found.total()})")
         else:
             rows["All" if found[PASSED] else "None"].append(operator)
@@ -182,14 +209,9 @@ def main():
     tests = sample(chosen, options.every)
     if not tests or (options.table and len(tests) < len(everything)):
         parser.error("no case is chosen, or --table does not have them all")
-    counted = {test.case.name for test in tests if test.group == COUNTED}
-    verdicts = {}
-    for case, verdict, message in judge([test.case for test in tests], options.directory / "c"):
-        verdicts[case.name] = verdict
-        if verdict == WRONG or (verdict == REFUSED and options.refusals and case.name in counted):
-            print(verdict.upper(), case.name, textwrap.shorten(message, 300), flush=True)
-
-    share = sum(verdicts[name] == PASSED for name in counted) / max(len(counted), 1)
+    verdicts = run(tests, options.directory, options.refusals)
+    counted = [verdicts[test.case.name] for test in tests if test.group == COUNTED]
+    share = counted.count(PASSED) / max(len(counted), 1)
     print(f"{summary(tests, verdicts)}\n{share:.1%} of the first row pass")
     if WRONG in verdicts.values() or (share < LEAST_SHARE and len(chosen) == len(everything)):
         sys.exit(1)

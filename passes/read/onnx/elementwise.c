@@ -112,7 +112,11 @@ static void read_cast_like(OnnxNode *n) {
 }
 
 static void read_bit_cast(OnnxNode *n) {
-  onnx_output(n, 0, reinterpret(onnx_input(n, 0), onnx_element(n->r, required_int(n, "to"))));
+  const Value x = onnx_input(n, 0);
+  const Element to = onnx_element(n->r, required_int(n, "to"));
+  /* A bool is a byte, 0 or 1. */
+  const bool are_bytes = elements[x->element].bytes == 1 && elements[to].bytes == 1;
+  onnx_output(n, 0, are_bytes ? cast(x, to) : reinterpret(x, to));
 }
 
 static void read_dropout(OnnxNode *n) {

@@ -11,6 +11,7 @@ typedef struct {
   Map constants, files; /* what has been decoded, by its message, and read, by its path */
   Map narrow_types;     /* by value */
   Map collections;      /* by the value that stands for each */
+  Map unrounded;        /* by the half-precision result of an IN_F32 row */
   Map origins;          /* by value: see offsets.c */
   int unrollable_loops; /* how many are being tried as loops */
   size_t work;          /* see spend */

@@ -5,6 +5,19 @@ static bool is_half(Value x) {
   return x->element == F16 || x->element == BF16;
 }
 
+/* As in ONNX Runtime, a result that goes straight into more arithmetic is not rounded on its way.
+ */
+static Value in_f32(const Model *model, Value half) {
+  const Value unrounded = map_get(&model->unrounded, half);
+  return unrounded ? unrounded : cast(half, F32);
+}
+
+static Value rounded(Model *model, Value x, Element half) {
+  const Value result = distinct(cast(x, half));
+  map_put(model->r->c, &model->unrounded, result, (void *)x);
+  return result;
+}
+
 /* A positive scale keeps the order of the integers, so a row may also select among them. */
 static bool has_one_scale(Value x) {
   return x->integers && x->scale->is_constant && size_of(x->scale) == 1 &&
@@ -35,7 +48,7 @@ Value optional_input(OnnxNode *n, int index) {
     n->source->quantized = x;
     return x->integers;
   }
-  return traits & IN_F32 && is_half(x) ? cast(x, F32) : x;
+  return traits & IN_F32 && is_half(x) ? in_f32(model_of(n), x) : x;
 }
 
 static Value present(OnnxNode *n, Value x, int index) {
@@ -102,7 +115,7 @@ void onnx_output(OnnxNode *n, int index, Value value) {
   if (quantized && value->element == quantized->integers->element)
     value = dequantize(value, as_scalar(quantized->scale), as_scalar(quantized->integers->zero));
   else if (n->source->half != F32 && value->element == F32)
-    value = cast(value, n->source->half);
+    value = rounded(model_of(n), value, n->source->half);
   else if (n->row->traits & KEEPS_QUANTIZATION)
     value = as_narrow(n, value, narrow_type(n, n->node.inputs.items[0]));
   n->node.outputs[index] = value;

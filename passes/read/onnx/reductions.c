@@ -111,7 +111,8 @@ static void read_log_cum_sum_exp(OnnxNode *n) {
   const int64_t axis = int_attribute(n, "axis", 0);
   const Value x = move_axis(onnx_input(n, 0), axis, 0);
   const Shape step = as_shape(n->r, x->shape.sizes + 1, (size_t)rank_of(x) - 1);
-  const Value none = filled(n->r, F32, step, -INFINITY), zero = filled(n->r, F32, step, 0);
+  const Value none = filled(n->r, x->element, step, -INFINITY),
+              zero = filled(n->r, x->element, step, 0);
   const ValueList results =
       scan(n->r, dim(x, 0), false, VALUE_LIST(none, zero), VALUE_LIST(x), log_sum_step, n->r);
   onnx_output(n, 0, move_axis(results.items[2], 0, axis));
