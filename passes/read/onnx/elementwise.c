@@ -194,6 +194,6 @@ const OnnxOperator onnx_elementwise[] = {
     {"Mean", 1, read_mean, 0, IN_F32},
     {"Mod", 10, read_mod, 0, IN_F32},
     {"Pow", 1, read_pow, 0, IN_F32},
-    {"Where", 9, read_where, 0, 0},
+    {"Where", 9, read_where, 0, IN_F32},
     {0},
 };
