@@ -1,7 +1,7 @@
 """Published and exported models, each against its own framework, and the time to lower them."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
@@ -38,7 +38,6 @@ class RealModel:
 
     name: str
     tflite: Path  # or ONNX
-    options: list[str]
     inputs: list[Tensor]
     output: Tensor
     quantized: bool
@@ -51,7 +50,7 @@ def describe(file: Path, options: list[str], settings: Settings) -> RealModel:
         for side in map(json.loads(report).get, ("inputs", "outputs"))
     )
     quantized = inputs[0].dtype == np.int8 or b"QuantizeLinear" in file.read_bytes()
-    return RealModel(file.stem, file, options, inputs, outputs[0], quantized)
+    return RealModel(file.stem, file, inputs, outputs[0], quantized)
 
 
 def _expected(model: RealModel, columns: list[Array]) -> Array:
@@ -62,23 +61,18 @@ def _expected(model: RealModel, columns: list[Array]) -> Array:
         interpreter.allocate_tensors()
         return np.array([invoke(interpreter, row) for row in rows], float)
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # more would sum in another order, and break ties otherwise
     options.add_session_config_entry("session.x64quantprecision", "1")
     session = onnxruntime.InferenceSession(model.tflite, options)
     feeds = [{t.name: np.array(v) for t, v in zip(model.inputs, row, strict=True)} for row in rows]
     return np.array([session.run([model.output.name], feed)[0] for feed in feeds], float)
 
 
-def problems(model: RealModel) -> tuple[Problem, Problem]:
-    """mlgoc's, and the framework's, which also has the inputs that --input-value pins."""
+def real_problem(model: RealModel) -> Problem:
     with np.load(f"{model.tflite}.npz") as stored:
         count = max(map(len, stored.values()))
         columns = [np.resize(stored[t.name], (count, *t.shape)) for t in model.inputs]
-    pins = [each.split("=")[1:] for each in model.options if each.startswith("--input-value=")]
-    pinned = [Tensor(name, name, np.dtype(np.int64), ()) for name, _ in pins]
-    whole = replace(model, inputs=model.inputs + pinned)
-    all_columns = columns + [np.full(count, int(value), np.int64) for _, value in pins]
-
-    expected = _expected(whole, all_columns).reshape(count, -1)
+    expected = _expected(model, columns).reshape(count, -1)
     spread = np.abs(expected - np.median(expected, axis=0)).mean()
     tolerance = QUANTIZED_TOLERANCE if model.quantized else FLOAT_TOLERANCE
 
@@ -87,9 +81,7 @@ def problems(model: RealModel) -> tuple[Problem, Problem]:
         if ours and not error <= tolerance:
             raise Failure(f"outputs are off by {error:.2g} of their spread; {tolerance} is allowed")
 
-    return Problem(cast(Model, model), columns, check), Problem(
-        cast(Model, whole), all_columns, check
-    )
+    return Problem(cast(Model, model), columns, check)
 
 
 def peers(problem: Problem, settings: Settings) -> list[Contestant]:
@@ -101,9 +93,9 @@ def peers(problem: Problem, settings: Settings) -> list[Contestant]:
 
 def _measure(file: Path, options: list[str], settings: Settings) -> tuple[dict[str, str], float]:
     model = describe(file, options, settings)
-    ours, theirs = problems(model)
-    field = mlgoc.contestants(ours, file, settings, options=options) + peers(theirs, settings)
-    standings = race(ours, field, settings)
+    problem = real_problem(model)
+    field = mlgoc.contestants(problem, file, settings, options=options) + peers(problem, settings)
+    standings = race(problem, field, settings)
     speedup = quotient(standings.fastest_peer(), standings.our_slowest())
 
     size = file.stat().st_size

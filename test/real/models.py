@@ -80,14 +80,11 @@ def ocr(name, member, *size):
     return RealModel(f"ocr_{name}.onnx", write, {"x": pages}, shapes(x=(1, 3, *size)))
 
 
-def silero(name, pins_rate):
+def silero(name):
     file = f"{name}.onnx"
     inputs = {"input": signals.voice, "state": partial(signals.noise, shape=(2, 1, 128), scale=0.1)}
+    inputs["sr"] = lambda rng: np.int64([16000])
     options = shapes(input=(1, 576), state=(2, 1, 128))
-    if pins_rate:
-        options.append("--input-value=sr=16000")
-    else:
-        inputs["sr"] = lambda rng: np.int64([16000])
     return RealModel(file, partial(unzip, "silero_vad==6.3", file), inputs, options)
 
 
@@ -131,8 +128,8 @@ MODELS = [
     ocr("det", "ch_PP-OCRv4", 160, 160),
     ocr("rec", "ch_PP-OCRv4", 48, 320),
     ocr("cls", "ch_ppocr_mobile_v2.0", 48, 192),
-    silero("silero_vad", pins_rate=True),
-    silero("silero_vad_16k_op15", pins_rate=False),
+    silero("silero_vad"),
+    silero("silero_vad_16k_op15"),
     minilm("minilm.onnx", "onnx/model.onnx"),
     minilm("minilm_quantized.onnx", "onnx/model_quantized.onnx"),
     *(tabular(f"sklearn_{name}", "X") for name in ("mlp", "logistic", "forest", "boosting")),
