@@ -38,8 +38,8 @@ MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weigh
   for (int64_t tap = 0; tap < tap_count(layer); tap++) {
     const int64_t step = tap / run * steps_per_run + tap % run / group, member = tap % run % group;
     for (int64_t channel = 0; channel < layer->out_c; channel++) {
-      const int64_t word = channel * layer->ways, panel = mlgo_panel_start(words, word);
-      const int64_t place = panel * steps + step * mlgo_panel_width(words, panel) + word - panel;
+      const int64_t word = channel * layer->ways, panel = mlgo_panel_start(layer, word);
+      const int64_t place = panel * steps + step * mlgo_panel_width(layer, panel) + word - panel;
       store_scalar(layer->type, data, place * per_word + member,
                    constant_at(weights, tap * layer->out_c + channel));
     }

@@ -5,7 +5,7 @@
 #include "passes.h"
 
 enum {
-
+  WIDE_PANEL_BYTES = 32768,
   FEWEST_SPARSE_WEIGHTS = 12288,
   BAND_BYTES = 16384,
   SMALLEST_BAND = 48,
@@ -59,6 +59,12 @@ static bool is_sparse(Compilation *c, const Layer *layer, MlirOperation conv) {
          is_finite_constant(c, operand(conv, 1));
 }
 
+/* Where many pixels read weights that outgrow the first-level cache. */
+static bool has_narrow_panels(const Layer *layer) {
+  return !layer->depthwise && layer->batch * layer->out_h * layer->out_w > 1 &&
+         tap_count(layer) * layer->out_c * elements[layer->type].bytes > WIDE_PANEL_BYTES;
+}
+
 static int64_t choose_fold(const Layer *layer) {
   int64_t fold = 1;
   while (layer->type == I8 && layer->stride_w == 1 && layer->in_c * fold % 16 &&
@@ -80,7 +86,7 @@ static int64_t workspace_bytes(const Layer *layer) {
 static MlirValue packed_weights(Compilation *c, const Layer *layer, MlirValue value,
                                 const Constant *weights) {
   const int64_t layout[] = {layer->type,     layer->depthwise, layer->ways,
-                            layer->fold,     layer->in_c,      layer->out_c,
+                            layer->fold, layer->narrow,     layer->in_c,      layer->out_c,
                             layer->kernel_h, layer->kernel_w,  layer->dilation_w == 1};
   MlirAttribute *packed = remember(c, sizeof *packed, "packed %p %p", constant_identity(value),
                                    mlirDenseI64ArrayGet(c->context, COUNT_OF(layout), layout).ptr);
@@ -102,6 +108,7 @@ static void tune(Compilation *c, MlirOperation conv) {
   if (layer->type == I8)
     layer->ways = fastest_ways(layer, 4);
   layer->sparse = is_sparse(c, layer, conv);
+  layer->narrow = layer->packed && has_narrow_panels(layer);
   layer->band = choose_band(layer);
   layer->fold = layer->depthwise ? choose_fold(layer) : 1;
   match_epilogue(c, &fusion);

@@ -55,6 +55,8 @@ typedef struct {
   int combiner; /* of a pool */
   /* The rest is for the tuned kernels. */
   int packed;      /* whether weights lie in panels, not as [taps][out_c] */
+  int narrow;      /* whether those panels are 16 words wide */
+  int small_pairs; /* whether no two adjacent int8 weights add up to more than 128 in size */
   int sparse;      /* whether to pass over inputs that are zero */
   mlgo_index band; /* rows of output computed together */
   mlgo_index fold; /* adjacent pixels that a depthwise kernel treats as one */
@@ -112,15 +114,20 @@ enum {
 enum { mlgo_most_depthwise_quads = 32 };
 
 /* Packed weights are panels of 64 words side by side, each [step][word]. A word is one float or
-   four bytes. The last panel takes what is left, up to 80 words, rounded up to 16. */
+   four bytes. The last panel takes what is left, up to 80 words, rounded up to 16. Narrow panels
+   keep a short tile from reading one cache line in four, which would use a quarter of the cache. */
 mlgo_function mlgo_index mlgo_last_panel(mlgo_index words) {
   return words <= 80 ? 0 : mlgo_round_up(words - 80, 64);
 }
 
-mlgo_function mlgo_index mlgo_panel_start(mlgo_index words, mlgo_index word) {
-  return mlgo_least(word / 64 * 64, mlgo_last_panel(words));
+mlgo_function mlgo_index mlgo_panel_start(const mlgo_layer *p, mlgo_index word) {
+  const mlgo_index words = p->out_c * p->ways;
+  return p->narrow ? word / 16 * 16 : mlgo_least(word / 64 * 64, mlgo_last_panel(words));
 }
 
-mlgo_function mlgo_index mlgo_panel_width(mlgo_index words, mlgo_index start) {
+mlgo_function mlgo_index mlgo_panel_width(const mlgo_layer *p, mlgo_index start) {
+  const mlgo_index words = p->out_c * p->ways;
+  if (p->narrow)
+    return 16;
   return start < mlgo_last_panel(words) ? 64 : mlgo_round_up(words, 16) - mlgo_last_panel(words);
 }

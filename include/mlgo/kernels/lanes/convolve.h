@@ -80,7 +80,7 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
 mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_index word,
                                 mlgo_index words, mlgo_index first_row) {
   const mlgo_index all_words = p->out_c * p->ways;
-  const mlgo_index panel = p->packed ? mlgo_panel_start(all_words, word) : 0;
+  const mlgo_index panel = p->packed ? mlgo_panel_start(p, word) : 0;
   const mlgo_index steps = w->runs * mlgo_divide_up(w->run, 4 * p->ways);
   mlgo_tile t;
   t.first_run = 0;
@@ -89,7 +89,8 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
   t.words = words;
   t.vectors = (int)mlgo_divide_up(words, mlgo_lanes);
   t.weights = w->weights + 4 * (panel * steps + word - panel);
-  t.weight_stride = 4 * (p->packed ? mlgo_panel_width(all_words, panel) : all_words);
+  t.weight_stride = 4 * (p->packed ? mlgo_panel_width(p, panel) : all_words);
+  t.next_sixteen = p->narrow ? 64 * steps : 64;
   const mlgo_index most = mlgo_most(1, mlgo_least(mlgo_accumulators / t.vectors, mlgo_tile_pixels));
   if (mlgo_is_listed(p))
     mlgo_run_listed_rows(p, w, &t, most);

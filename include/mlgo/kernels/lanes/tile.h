@@ -23,7 +23,8 @@ typedef struct {
   int count, vectors;
   mlgo_index word, words;   /* the stretch of each row of weights that the tile covers */
   const char *weights;      /* at `word`, in the first row */
-  mlgo_index weight_stride; /* bytes */
+  mlgo_index weight_stride; /* bytes to the next row */
+  mlgo_index next_sixteen;  /* bytes to the word 16 further on */
   const char *input;
   mlgo_index windows[mlgo_tile_pixels]; /* bytes from `input` */
   mlgo_index pixels[mlgo_tile_pixels];
@@ -37,6 +38,10 @@ typedef struct {
   mlgo_vi ints[mlgo_accumulators];
 } mlgo_sums;
 
+mlgo_inline const char *mlgo_vector_at(const mlgo_tile *t, const char *weights, int v) {
+  return weights + v * mlgo_lanes / 16 * t->next_sixteen + v * mlgo_lanes % 16 * 4;
+}
+
 mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                                const char *weights, const char *input, mlgo_index bytes) {
   const int count = t->count, vectors = t->vectors;
@@ -44,7 +49,7 @@ mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
   mlgo_vf w[mlgo_tile_vectors];
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
-    w[v] = mlgo_load_f32(weights, v * mlgo_lanes, mlgo_least(mlgo_lanes, words - v * mlgo_lanes));
+    w[v] = mlgo_load_f32(mlgo_vector_at(t, weights, v), 0, mlgo_least(mlgo_lanes, words - v * mlgo_lanes));
     if (count > 2)
       mlgo_settle(w[v]); /* or gcc loads it again for each pixel */
   }
@@ -68,7 +73,7 @@ mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
   mlgo_quads w[mlgo_tile_vectors];
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
-    const mlgo_vi quads = mlgo_load_i32(weights, v * mlgo_lanes, mlgo_lanes);
+    const mlgo_vi quads = mlgo_load_i32(mlgo_vector_at(t, weights, v), 0, mlgo_lanes);
     w[v] = mlgo_signed_quads(count > 2 ? mlgo_opaque(quads) : quads);
   }
   mlgo_unroll
