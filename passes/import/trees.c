@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <mlgo/kernels/portable/trees.h>
+#include <stdlib.h>
 
 enum { FEATURES, ROOTS, COLUMNS, SPLITS, THRESHOLDS, LEAVES };
 enum { FEATURE, FIRST_CHILD, SECOND_CHILD, SPLIT_FIELDS };
@@ -13,10 +14,6 @@ typedef struct {
   Constant roots, columns, splits, thresholds, leaves;
   int64_t features, outputs, width;
 } Tables;
-
-typedef struct {
-  int32_t threshold, link;
-} PackedNode;
 
 static Constant table(Import *im, int index, Element element, int rank) {
   const Tensor tensor = input_of_rank(im, index, rank);
@@ -66,23 +63,24 @@ static Tables read_tables(Import *im) {
 }
 
 typedef struct {
-  LIST(PackedNode) nodes;
+  LIST(int64_t) nodes;
   int32_t *roots;
   int key_bits;
 } Packed;
 
-static PackedNode pack_leaf(const Tables *t, int64_t leaf) {
-  return (PackedNode){
-      t->width == 1 ? mlgo_bits(constant_at(&t->leaves, leaf).f) : (int32_t)(leaf * t->width), 0};
+static int64_t pack_leaf(const Tables *t, int64_t leaf, int key_bits) {
+  const int64_t held = t->width == 1 ? mlgo_bits(constant_at(&t->leaves, leaf).f) : leaf * t->width;
+  return (held & UINT32_MAX) << key_bits;
 }
 
-static PackedNode pack_split(Import *im, const Tables *t, int64_t split, int64_t distance,
-                             int key_bits) {
+static int64_t pack_split(Import *im, const Tables *t, int64_t split, int64_t distance,
+                          int key_bits) {
   const float threshold = constant_at(&t->thresholds, split).f;
-  const int64_t link = distance * (INT64_C(1) << key_bits) + field(t, split, FEATURE) + 1;
-  require(im, link == (int32_t)link, "a tree's nodes times the features to be less than 2^30");
-  return (PackedNode){isnan(threshold) ? INT32_MIN : mlgo_tree_key(mlgo_bits(threshold)),
-                      (int32_t)link};
+  const uint32_t key = isnan(threshold) ? 0 : mlgo_tree_key(mlgo_bits(threshold));
+  require(im, llabs(distance) + 1 < INT64_C(1) << (31 - key_bits),
+          "a tree's nodes times the features to be less than 2^30");
+  return (distance * (INT64_C(1) << 32) + (UINT32_MAX - key)) * (INT64_C(1) << key_bits) +
+         field(t, split, FEATURE) + 1;
 }
 
 /* Breadth first, so that the levels that every walk visits share cache lines. A split with several
@@ -111,7 +109,7 @@ static Packed pack(Import *im, const Tables *t) {
         PUSH(c, queue, field(t, node, SECOND_CHILD));
       }
       PUSH(c, packed.nodes,
-           node < 0 ? pack_leaf(t, -1 - node)
+           node < 0 ? pack_leaf(t, -1 - node, packed.key_bits)
                     : pack_split(im, t, node, children_at[node] - at, packed.key_bits));
     }
   }
@@ -150,22 +148,22 @@ void lower_trees(Import *im) {
 
   const MlirOperation keys =
       build_kernel(c, "tree_keys", "tree_features",
-                   flat_type(c, I32, shape_count(c, &SHAPE(rows, t.features + 1))),
+                   flat_type(c, I64, shape_count(c, &SHAPE(rows, t.features + 1))),
                    VALUES(input(im, FEATURES).flat), NAMES("input"));
+  set_int(keys, "key_bits", packed.key_bits);
   set_int(keys, "batch", rows);
   set_int(keys, "features", t.features);
 
   bool stops_early;
-  const int64_t words = shape_count(c, &SHAPE((int64_t)packed.nodes.count, 2));
-  Values operands =
-      VALUES(result(keys), build_constant(c, I32, words, packed.nodes.items),
-             build_constant(c, I32, t.roots.count, packed.roots), input(im, COLUMNS).flat,
-             build_depths(c, &t, &stops_early), input(im, LEAVES).flat);
-  if (t.width == 1)
-    operands.count--;
-  const MlirOperation op =
-      build_kernel(c, "trees", "forest", flat_type(c, F32, shape_count(c, &shape)), operands,
-                   NAMES("keys", "nodes", "roots", "columns", "depths", "leaves"));
+  const int64_t nodes = shape_count(c, &SHAPE((int64_t)packed.nodes.count));
+  const MlirValue unused = build_constant(c, I32, 1, &(int32_t){0});
+  const MlirOperation op = build_kernel(
+      c, "trees", "forest", flat_type(c, F32, shape_count(c, &shape)),
+      VALUES(result(keys), build_constant(c, I64, nodes, packed.nodes.items),
+             build_constant(c, I32, t.roots.count, packed.roots), build_depths(c, &t, &stops_early),
+             t.width < t.outputs ? input(im, COLUMNS).flat : unused,
+             t.width > 1 ? input(im, LEAVES).flat : unused),
+      NAMES("keys", "nodes", "roots", "depths", "columns", "leaves"));
   set_int(op, "key_bits", packed.key_bits);
   set_int(op, "stops_early", stops_early);
   set_int(op, "batch", rows);

@@ -1,39 +1,41 @@
-/* Decision trees. A step is a comparison of integers and an addition, with no branch, and several
-   trees take their steps together, so that their loads overlap. */
+/* Decision trees. A step is two loads, two additions and a shift, with no branch, and several trees
+   take their steps together, so that their loads overlap. */
 #pragma once
 
 #include "scalar.h"
 
-/* An integer that orders as the float does. Zeros tie, and NaN is above all else. */
-mlgo_function int32_t mlgo_tree_key(int32_t bits) {
+/* An integer that orders as the float does, and is never 0. Zeros tie, and NaN is above all. */
+mlgo_function uint32_t mlgo_tree_key(int32_t bits) {
   const int32_t size = bits & INT32_MAX, sign = bits >> 31;
-  return size > 0x7f800000 ? INT32_MAX : (size ^ sign) - sign;
+  return size > 0x7f800000 ? UINT32_MAX : (uint32_t)((size ^ sign) - sign) ^ 0x80000000;
 }
 
 typedef struct {
   const void *input;
   void *output;
+  int key_bits;
   mlgo_index batch, features;
 } mlgo_tree_features;
 
-/* Each row of keys starts with one that is above no threshold. */
+/* Keys are shifted to line up with a node's threshold. Each row starts with a 0, for leaves. */
 mlgo_function void mlgo_tree_keys(const mlgo_tree_features *p) {
   for (mlgo_index row = 0; row < p->batch; row++) {
     const mlgo_i32 *bits = (const mlgo_i32 *)p->input + row * p->features;
-    mlgo_i32 *keys = (mlgo_i32 *)p->output + row * (p->features + 1);
-    keys[0] = INT32_MIN;
+    mlgo_i64 *keys = (mlgo_i64 *)p->output + row * (p->features + 1);
+    keys[0] = 0;
     for (mlgo_index i = 0; i < p->features; i++)
-      keys[i + 1] = mlgo_tree_key(bits[i]);
+      keys[i + 1] = (int64_t)mlgo_tree_key(bits[i]) << p->key_bits;
   }
 }
 
-enum { mlgo_trees_at_once = 8 };
+enum { mlgo_trees_at_once = 12 };
 
-/* A node is two words, a threshold and a link. The link's low `key_bits` say which key to compare,
-   and the rest how many nodes away the first child is; the second comes right after it. A leaf's
-   link is 0, so a walk stays there. In place of a threshold it has its value, or where its `width`
-   values start in `leaves`. `roots` and `columns` have a word for each tree. `depths` has the most
-   steps that a walk takes, for each group of trees. */
+/* A node is 64 bits. From the bottom: `key_bits` that say which key to compare, the complement of
+   the threshold's key, and how many nodes away the first child is. Adding the key carries into that
+   distance just when it is above the threshold, and the second child follows the first. A leaf has
+   key 0 and distance 0, so a walk stays there. In place of a threshold it has its value, or where
+   its `width` values start in `leaves`. `roots` has a word for each tree, as has `columns` unless a
+   leaf fills the row. `depths` has the most steps that a walk takes, for each group of trees. */
 typedef struct {
   const void *keys, *nodes, *roots, *columns, *depths, *leaves;
   void *output;
@@ -41,10 +43,10 @@ typedef struct {
   mlgo_index batch, features, trees, width, outputs;
 } mlgo_forest;
 
-mlgo_function void mlgo_walk_trees(const mlgo_forest *p, const mlgo_i32 *keys, mlgo_index first,
+mlgo_function void mlgo_walk_trees(const mlgo_forest *p, const mlgo_i64 *keys, mlgo_index first,
                                    int count, int32_t *found) {
-  const mlgo_i32 *nodes = (const mlgo_i32 *)p->nodes;
-  const int32_t mask = ((int32_t)1 << p->key_bits) - 1;
+  const mlgo_i64 *nodes = (const mlgo_i64 *)p->nodes;
+  const int64_t mask = ((int64_t)1 << p->key_bits) - 1;
   mlgo_index at[mlgo_trees_at_once];
   mlgo_unroll
   for (int t = 0; t < count; t++)
@@ -54,9 +56,10 @@ mlgo_function void mlgo_walk_trees(const mlgo_forest *p, const mlgo_i32 *keys, m
     mlgo_index moved = 0;
     mlgo_unroll
     for (int t = 0; t < count; t++) {
-      const mlgo_index link = nodes[2 * at[t] + 1];
-      moved |= link;
-      at[t] += (link >> p->key_bits) + (keys[link & mask] > nodes[2 * at[t]]);
+      const int64_t node = nodes[at[t]];
+      const mlgo_index step = (mlgo_index)((node + keys[node & mask]) >> (32 + p->key_bits));
+      moved |= step;
+      at[t] += step;
       mlgo_hide(at[t]); /* or compilers move the walks in and out of vectors */
     }
     if (p->stops_early && !moved)
@@ -64,14 +67,14 @@ mlgo_function void mlgo_walk_trees(const mlgo_forest *p, const mlgo_i32 *keys, m
   }
   mlgo_unroll
   for (int t = 0; t < count; t++)
-    found[t] = nodes[2 * at[t]];
+    found[t] = (int32_t)(nodes[at[t]] >> p->key_bits);
 }
 
 mlgo_function float mlgo_leaf_value(const mlgo_forest *p, int32_t leaf, mlgo_index i) {
   return p->width == 1 ? mlgo_from_bits(leaf) : mlgo_load_f32(p->leaves, leaf + i, 1);
 }
 
-mlgo_function void mlgo_add_trees(const mlgo_forest *p, const mlgo_i32 *keys, mlgo_index first,
+mlgo_function void mlgo_add_trees(const mlgo_forest *p, const mlgo_i64 *keys, mlgo_index first,
                                   int count, mlgo_f32 *sums) {
   int32_t found[mlgo_trees_at_once];
   mlgo_walk_trees(p, keys, first, count, found);
@@ -97,7 +100,7 @@ mlgo_function void mlgo_add_trees(const mlgo_forest *p, const mlgo_i32 *keys, ml
 mlgo_function void mlgo_trees(const mlgo_forest *p) {
   const int rest = (int)(p->trees % mlgo_trees_at_once);
   for (mlgo_index row = 0; row < p->batch; row++) {
-    const mlgo_i32 *keys = (const mlgo_i32 *)p->keys + row * (p->features + 1);
+    const mlgo_i64 *keys = (const mlgo_i64 *)p->keys + row * (p->features + 1);
     mlgo_f32 *sums = (mlgo_f32 *)p->output + row * p->outputs;
     for (mlgo_index i = 0; i < p->outputs; i++)
       sums[i] = 0.0f;
