@@ -1,0 +1,127 @@
+/* The LSTM cell with i8 inputs and weights, and an i16 state. Gates' sums have 3 integer bits. */
+#include "read/tflite/fixed_point.h"
+#include "read/tflite/recurrent.h"
+
+#include <math.h>
+
+typedef struct {
+  const Lstm *lstm;
+  float gate_scales[4];
+  const Tensor *hidden; /* the output before its projection */
+  int cell_power;       /* the state's scale is 2 to this */
+} Cell;
+
+static Value as_word(Value x) {
+  return clamp(x, INT16_MIN, INT16_MAX);
+}
+
+static Value bytes_product(const Op *op, const Tensor *as, Value x, Value weights, Value bias) {
+  expect(op->r, x->element == I8 && weights->element == I8,
+         "in integers, its input, its output and its weights must be i8");
+  return dense(with_zero(x, integer_scalar(op->r, I8, as->zero)), weights, bias);
+}
+
+static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors weights, Value bias,
+                           Element to) {
+  const Op *op = cell->lstm->op;
+  ValueList parts = {0};
+  LIST(Multiplier) by = {0};
+  for (size_t i = 0; i < weights.count; i++) {
+    const float factor = quantized(op, weights.items[i])->scale * quantized(op, as)->scale /
+                         cell->gate_scales[i + (size_t)cell->lstm->first_gate];
+    PUSH(op->r->c, parts, weights.items[i]->value);
+    for (int64_t row = dim(parts.items[i], 0); row--;)
+      PUSH(op->r->c, by, multiplier_of(op->r, factor));
+  }
+  return scale_channels(bytes_product(op, as, x, concat(parts, 0), bias), by.items,
+                        (int64_t)by.count, 0, 0, to);
+}
+
+static Value normalized(const Op *op, Value x, const Tensor *weights, Value bias) {
+  const int64_t cells = dim(x, -1);
+  const Value wide = cast(x, I64);
+  const Value mean =
+      with_scalar(DIVIDE, with_scalar(MULTIPLY, reduce(SUM, wide, 2, true), 1024), (double)cells);
+  const Value squares = with_scalar(MULTIPLY, reduce(SUM, multiply(wide, wide), 2, true),
+                                    floor(0x1p20 / (double)larger(cells, 1)));
+  const Value variance =
+      cast(with_scalar(DIVIDE, subtract(squares, multiply(mean, mean)), 0x1p20), I32);
+  const Value least = scalar_like(x, fmax(1, truncf(10000 * quantized(op, weights)->scale)));
+  const Value standard =
+      scale_by_factor(subtract(with_scalar(SHIFT_LEFT, x, 10), cast(mean, I32)),
+                      inverse_root_factor(where(with_scalar(LESS, variance, 1), least, variance)));
+  const Value y = shift_away(add(multiply(standard, cast(weights->value, I32)), bias), 10);
+  return as_word(scale(y, weights->scale * 4096.0));
+}
+
+static Value gate_value(const Cell *cell, Value sums, int gate, Value state) {
+  const Lstm *lstm = cell->lstm;
+  const Tensor *peephole = lstm->peepholes[gate];
+  Value x = gate_part(lstm, sums, gate);
+  if (peephole) {
+    const float factor = (float)(ldexp(quantized(lstm->op, peephole)->scale, cell->cell_power) /
+                                 cell->gate_scales[gate]);
+    x = as_word(add(x, scale(multiply(state, cast(peephole->value, I32)), factor)));
+  }
+  if (lstm->norms[gate])
+    x = normalized(lstm->op, x, lstm->norms[gate], lstm->biases[gate]->value);
+  return gate == CELL_GATE ? fixed_tanh(x, 3) : fixed_logistic(x, 3);
+}
+
+static Value clipped(Value x, float clip, float scale, Element element) {
+  const double most = fmin(truncf(clip / scale), (double)element_max(element));
+  return most > 0 ? clamp(x, -most, most) : x;
+}
+
+static Value projected(const Cell *cell, Value hidden) {
+  const Lstm *lstm = cell->lstm;
+  const Op *op = lstm->op;
+  const Value sums = bytes_product(op, cell->hidden, hidden, lstm->projection->value,
+                                   lstm->projection_bias ? lstm->projection_bias->value : NULL);
+  const Multiplier by = multiplier_of(op->r, quantized(op, lstm->projection)->scale *
+                                                 cell->hidden->scale / lstm->output_state->scale);
+  return clipped(scale_channels(sums, &by, 1, 0, lstm->output_state->zero, I8),
+                 lstm->projection_clip, quantized(op, out(op))->scale, I8);
+}
+
+static ValueList step(void *context, ValueList arguments) {
+  const Cell *cell = context;
+  const Lstm *lstm = cell->lstm;
+  const Value recurrent = gate_products(cell, lstm->output_state, arguments.items[0],
+                                        lstm->recurrent_weights, NULL, I32);
+  const Value sums = as_word(add(recurrent, cast(arguments.items[2], I32)));
+  const Value old = cast(arguments.items[1], I32), kept = gate_value(cell, sums, FORGET_GATE, old);
+  const Value taken = lstm->first_gate == INPUT_GATE ? gate_value(cell, sums, INPUT_GATE, old)
+                                                     : subtract(scalar_like(old, INT16_MAX), kept);
+  const Value fresh = multiply(taken, gate_value(cell, sums, CELL_GATE, old));
+  const Value sum =
+      add(shift_away(multiply(kept, old), 15), shift_away(fresh, 30 + cell->cell_power));
+  const Value state = clipped(as_word(sum), lstm->cell_clip, lstm->cell_state->scale, I16);
+  const Value passed = multiply(gate_value(cell, sums, OUTPUT_GATE, state),
+                                fixed_tanh(state, 15 + cell->cell_power));
+  const Multiplier by = multiplier_of(lstm->op->r, (float)(0x1p-30 / cell->hidden->scale));
+  const Value hidden = scale_channels(passed, &by, 1, 0, cell->hidden->zero, I8);
+  const Value output = lstm->projection ? projected(cell, hidden) : hidden;
+  return lasting_list(lstm->op, VALUE_LIST(output, cast(state, I16), output));
+}
+
+Value integer_lstm(const Lstm *lstm, Value sequence) {
+  const Op *op = lstm->op;
+  const Vector inner = vector_field(op->table, OPERATOR_INTERMEDIATES, I32);
+  expect(
+      op->r, inner.count == 5 && !lstm->is_diagonal && lstm->cell_state->element == I16,
+      "in integers, only the form with an i16 state and five intermediate tensors is implemented");
+  const double power = log2(quantized(op, lstm->cell_state)->scale);
+  Cell cell = {.lstm = lstm,
+               .hidden = quantized(op, tensor_at(op->frame, integer_at(inner, 4))),
+               .cell_power = (int)lround(power)};
+  expect(op->r, fabs(power - cell.cell_power) < 1e-3 && power > -15.5 && power < -8.5,
+         "its state's scale must be a power of two from 2^-15 to 2^-9");
+  for (int gate = lstm->first_gate; gate < 4; gate++)
+    cell.gate_scales[gate] =
+        lstm->norms[gate] ? quantized(op, tensor_at(op->frame, integer_at(inner, gate)))->scale
+                          : 0x1p-12F;
+  const Value products =
+      gate_products(&cell, in(op, 0), sequence, lstm->input_weights, gate_biases(lstm), I16);
+  return run_lstm(lstm, products, step, &cell);
+}

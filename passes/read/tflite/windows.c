@@ -1,0 +1,39 @@
+/* The windows of convolutions, and pools. */
+#include "read/tflite/tflite.h"
+
+Window window_of(Op *op, Value image, const int64_t *kernel, bool is_dilated) {
+  enum { SAME, VALID };
+  Compilation *c = op->r->c;
+  Window window = plain_window(op->r, rank_of(image) - 2);
+  for (int d = 0; d < window.rank; d++) {
+    const char axis = "dhw"[d + 3 - window.rank];
+    window.kernel[d] = kernel[d];
+    window.stride[d] = option(op, format(c, "stride_%c", axis));
+    if (is_dilated)
+      window.dilation[d] = option(op, format(c, "dilation_%c_factor", axis));
+    expect(op->r, kernel[d] > 0 && window.stride[d] > 0 && window.dilation[d] > 0,
+           "its window's sizes, strides and dilations must be positive");
+  }
+  const int64_t padding = option(op, "padding");
+  expect(op->r, padding == SAME || padding == VALID, "its padding is neither SAME nor VALID");
+  if (padding == SAME)
+    pad_to_same(&window, image, false);
+  return window;
+}
+
+static Window pool_window(Op *op) {
+  const int64_t kernel[] = {option(op, "filter_height"), option(op, "filter_width")};
+  return window_of(op, ranked_value(op, 0, 4), kernel, false);
+}
+
+Value read_pool(Op *op) {
+  const Window window = pool_window(op);
+  const Value x = value_in(op, 0);
+  return activated(op,
+                   op->row->variant == MEAN ? average_pool(x, window, false) : max_pool(x, window));
+}
+
+Value read_l2_pool(Op *op) {
+  const Value x = value_in(op, 0);
+  return activated(op, unary(SQRT, average_pool(multiply(x, x), pool_window(op), false)));
+}
