@@ -137,3 +137,21 @@ func.func @round_trips_are_kept(%arg0: tensor<2xf32>) -> (tensor<2xf32>, tensor<
   %3 = tosa.cast %2 : (tensor<2xbf16>) -> tensor<2xf32>
   return %1, %3 : tensor<2xf32>, tensor<2xf32>
 }
+
+// -----
+
+// 2^24 + 1 survives only as a double. The last input would be a tie for f16 if it went through f32.
+// CHECK-LABEL: @doubles
+// INPUT: 16777217 -1e300 nan 1.0004882812509095; 9007199254740993 -1 0 5
+// CHECK-NEXT: result0: 16777217 -2147483648 0 1
+// CHECK-NEXT: result1: inf -inf nan 1.0009766
+// CHECK-NEXT: result2: 1 1 1 1
+// CHECK-NEXT: result3: 9007199254740992.0 -1.0 0.0 5.0
+func.func @doubles(%x: tensor<4xf64>, %n: tensor<4xi64>)
+    -> (tensor<4xi32>, tensor<4xf16>, tensor<4xi1>, tensor<4xf64>) {
+  %0 = tosa.cast %x : (tensor<4xf64>) -> tensor<4xi32>
+  %1 = tosa.cast %x : (tensor<4xf64>) -> tensor<4xf16>
+  %2 = tosa.cast %x : (tensor<4xf64>) -> tensor<4xi1>
+  %3 = tosa.cast %n : (tensor<4xi64>) -> tensor<4xf64>
+  return %0, %1, %2, %3 : tensor<4xi32>, tensor<4xf16>, tensor<4xi1>, tensor<4xf64>
+}
