@@ -12,7 +12,8 @@ add_custom_command(OUTPUT onnx.pb-c.c onnx.pb-c.h
   COMMENT "Generating the ONNX decoder" VERBATIM)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
-add_library(mlgo_readers STATIC ${sources} onnx.pb-c.c)
+# Objects, not an archive: a function that both readers define must fail to link.
+add_library(mlgo_readers OBJECT ${sources} onnx.pb-c.c)
 target_include_directories(mlgo_readers SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}"
   "${MLGO_PROTOBUF_C_INCLUDE_DIR}" "${MLGO_FLATBUFFERS_INCLUDE_DIR}")
 target_link_libraries(mlgo_readers PUBLIC mlgo_passes PRIVATE "${MLGO_PROTOBUF_C}" mlgo_warnings)

@@ -178,7 +178,7 @@ const OnnxOperator onnx_layout[] = {
     {"Identity", 1, read_identity, 0, 0},
     {"Pad", 2, read_pad, 0, 0},
     {"Reshape", 5, read_reshape, 0, KEEPS_QUANTIZATION},
-    {"Slice", 1, read_slice, 0, KEEPS_QUANTIZATION},
+    {"Slice", 1, read_onnx_slice, 0, KEEPS_QUANTIZATION},
     {"SpaceToDepth", 1, read_blocks, TO_DEPTH, KEEPS_QUANTIZATION},
     {"Split", 2, read_split, 0, KEEPS_QUANTIZATION},
     {"Squeeze", 1, read_squeeze, 0, KEEPS_QUANTIZATION},

@@ -146,7 +146,7 @@ int64_t distance(Reader *r, Term from, Term to, const char *what);
 int64_t steps_within(int64_t distance, int64_t step);
 
 /* slices.c */
-void read_slice(OnnxNode *n);
+void read_onnx_slice(OnnxNode *n);
 
 /* layout.c. These are checked, and counted from the start. If none are listed, they are all. */
 Shape listed_axes(Value x, Integers listed);

@@ -48,7 +48,7 @@ static Value bounds(OnnxNode *n, const char *name, int index) {
   return constant_integers(n->r, I64, SHAPE((int64_t)listed.count), listed.items);
 }
 
-void read_slice(OnnxNode *n) {
+void read_onnx_slice(OnnxNode *n) {
   Value x = onnx_input(n, 0);
   const Value starts = bounds(n, "starts", 1), ends = bounds(n, "ends", 2);
   const Integers listed = moved_attribute(n, "axes", 10, 3);
