@@ -1,7 +1,9 @@
 /* Needs only the functions that will be compiled. Changes nothing, and reports in one go each kind
-   of operator and each element type that the import has no lowering for. */
+   of operator, attribute and element type that the import has no lowering for. */
 #include "import/import.h"
 #include "passes.h"
+
+#include <string.h>
 
 typedef struct {
   const char *problem;
@@ -33,6 +35,23 @@ static void check_type(Compilation *c, Findings *findings, MlirOperation op, Mli
                 print_type(c, mlirShapedTypeGetElementType(type))));
 }
 
+/* MLIR calls discardable whatever an operator's definition lacks, which includes all that later
+   versions of TOSA add. A name with a dot is another dialect's annotation, and changes no result. */
+static void check_attributes(Compilation *c, Findings *findings, MlirOperation op) {
+  for (intptr_t i = 0; i < mlirOperationGetNumDiscardableAttributes(op); i++) {
+    const MlirNamedAttribute named = mlirOperationGetDiscardableAttribute(op, i);
+    const char *name = mlirIdentifierStr(named.name).data;
+    if (is_op(op, "tosa.cast") && same_text(name, "input_unsigned")) {
+      if (!mlirAttributeIsABool(named.attribute))
+        note(c, findings, op, "attribute 'input_unsigned' of 'tosa.cast' must be true or false");
+    } else if (!strchr(name, '.')) {
+      note(c, findings, op,
+           format(c, "attribute '%s' of '%s' is not part of TOSA 1.0; export the model without it",
+                  name, name_of(op)));
+    }
+  }
+}
+
 static void check_op(Compilation *c, Findings *findings, MlirOperation op) {
   if (is_op(op, "func.func")) {
     const MlirBlock body = region_block(op, 0);
@@ -49,8 +68,10 @@ static void check_op(Compilation *c, Findings *findings, MlirOperation op) {
          format(c, "operator '%s' cannot be compiled; %s", name_of(op),
                 starts_with(name_of(op), "tosa.") ? "it is not part of TOSA 1.0"
                                                   : "convert it to TOSA operators first"));
-  } else if (!is_op(op, "tosa.const_shape")) {
-    for (intptr_t i = 0; i < mlirOperationGetNumResults(op); i++)
+  } else {
+    if (starts_with(name_of(op), "tosa.") && !is_op(op, "tosa.custom"))
+      check_attributes(c, findings, op);
+    for (intptr_t i = 0; i < mlirOperationGetNumResults(op) && !is_op(op, "tosa.const_shape"); i++)
       check_type(c, findings, op, mlirOperationGetResult(op, i));
   }
 }

@@ -20,12 +20,10 @@ def tool(name, *arguments, stdin=b""):
 
 
 def deserialize(flatbuffer):
-    """The tools have a later MLIR than ours. Both read the generic form, if it has no hexadecimal
-    i1 data and no attribute that TOSA 1.0 lacks."""
+    """In the generic form, of the tools' later MLIR."""
     path = flatbuffer.with_suffix(".mlir")
-    generic = ("--mlir-print-op-generic", "--mlir-print-elementsattrs-with-hex-if-larger=-1")
-    tool("tosa-translate", "--deserialize", *generic, flatbuffer, "-o", path)
-    return path.read_text().replace(" <{input_unsigned = false}>", "")
+    tool("tosa-translate", "--deserialize", "--mlir-print-op-generic", flatbuffer, "-o", path)
+    return path.read_text()
 
 
 def load(path):

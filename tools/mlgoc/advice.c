@@ -7,13 +7,12 @@
 #include <string.h>
 
 #define REEXPORT                                                                                   \
-  "mlgoc reads TOSA 1.0 as MLIR 22 spells it, so re-export the model (for .tflite, with "          \
-  "tosa-converter-for-tflite 2026.2)"
+  "mlgoc reads TOSA 1.0 from MLIR 22 on, so re-export the model, or give mlgoc the .tflite or ONNX file"
 
 enum { MAX_UNKNOWN_OPERATORS = 100, MAX_NAME = 64 };
 
 typedef struct {
-  Token older, quoted_enum, later; /* the first sign of each; TOKEN_END if there is none */
+  Token older, quoted_enum; /* the first sign of each; TOKEN_END if there is none */
   Token unknown[MAX_UNKNOWN_OPERATORS];
   int unknown_count;
 } Signs;
@@ -47,10 +46,6 @@ static bool is_one_of(Token token, const char *const *words) {
   return *words;
 }
 
-static bool starts_with(Token token, const char *prefix) {
-  return token.length >= strlen(prefix) && memcmp(token.text, prefix, strlen(prefix)) == 0;
-}
-
 static void keep_first(Token *sign, Token token) {
   if (sign->kind == TOKEN_END)
     *sign = token;
@@ -74,8 +69,6 @@ static void inspect_attribute(Signs *signs, Token name, Token next, Token value)
     keep_first(&signs->older, name);
   else if (token_is(next, "=") && is_enum && value.kind == TOKEN_STRING)
     keep_first(&signs->quoted_enum, name);
-  else if (token_is(next, "<") && is_enum)
-    keep_first(&signs->later, name);
 }
 
 /* In `%0 = dialect.name`, or `%0:2 = "dialect.name"`. */
@@ -97,16 +90,13 @@ static void find_signs(MlirContext context, Scanner *scanner, Signs *signs) {
   for (Token third; (third = scanner_next(scanner)).kind != TOKEN_END;
        first = second, second = third) {
     if (names_operator(first, second, third)) {
-      tosa_depth = starts_with(third, "tosa.") ? scanner->depth : -1;
+      tosa_depth = token_starts_with(third, "tosa.") ? scanner->depth : -1;
       if (!is_known_operator(context, third))
         add_unknown(signs, third);
     } else if (token_is(third, ":") && scanner->depth <= tosa_depth) {
       tosa_depth = -1;
     } else if (tosa_depth >= 0) {
       inspect_attribute(signs, first, second, third);
-      if (token_is(third, "(") && scanner->depth == tosa_depth + 1 && second.kind == TOKEN_WORD &&
-          isalpha((unsigned char)second.text[0]) && !memchr(second.text, '.', second.length))
-        keep_first(&signs->later, second);
     }
   }
 }
@@ -133,10 +123,6 @@ static void advise_on_text(MlirContext context, const Source *source) {
     report_at(source, signs.older.text, "note",
               "the attribute '%.*s' shows that this is pre-1.0 TOSA; " REEXPORT,
               (int)signs.older.length, signs.older.text);
-  else if (signs.later.kind != TOKEN_END)
-    report_at(source, signs.later.text, "note",
-              "this is a later syntax of TOSA; " REEXPORT
-              ", or print it with the newer `mlir-opt --mlir-print-op-generic`");
   else if (signs.quoted_enum.kind != TOKEN_END)
     report_at(source, signs.quoted_enum.text, "note",
               "a mode in quotes is the syntax of MLIR 21 or earlier; " REEXPORT);
@@ -152,9 +138,10 @@ static void advise_on_bytecode(const Source *source) {
   if (major > 0 && major < 22)
     report_error(source->path, "MLIR %ld wrote this bytecode, in %s; " REEXPORT, major,
                  major < 21 ? "pre-1.0 TOSA" : "an earlier form of TOSA");
-  else if (major > 22) /* not conclusive: the converter named here says MLIR 23 */
+  else if (major > 22) /* not conclusive: tosa-converter-for-tflite 2026.2 says MLIR 23 */
     report_error(source->path,
-                 "the bytecode is damaged or cut short, or is a later form of TOSA; " REEXPORT);
+                 "the bytecode is damaged or cut short, or is a later form of TOSA; "
+"print it as text with the mlir-opt that goes with it");
   else
     report_error(source->path,
                  "the bytecode is damaged or cut short, or has a dialect that mlgoc does not read");

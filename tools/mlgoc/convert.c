@@ -1,7 +1,6 @@
 #include "convert.h"
 #include "programs.h"
 #include "support/interface.h"
-#include <string.h>
 
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 
@@ -12,26 +11,11 @@ static bool export_to_onnx(Source *source) {
                        "install Python 3.11 or later");
 }
 
-/* The converters have a later MLIR than ours. Its casts spell out a default that ours have no
-   attribute for. Blanks keep the text where it is. */
-static void drop_later_defaults(Source *source) {
-  static const char spelled[] = "<{input_unsigned = false}> : (";
-  const size_t length = strcspn(spelled, ":");
-  for (char *at = source->storage; !source->is_bytecode && (at = strstr(at, spelled));)
-    memset(at, ' ', length);
-}
-
 bool convert_source(Source *source) {
   if (source->format != FORMAT_TOSA)
     return source->format != FORMAT_PT2 || export_to_onnx(source);
-  /* The generic form is what both versions read, if its i1 data is not in hexadecimal. */
-  if (!run_converter(source,
-                     COMMAND("tosa-translate", "--deserialize", "--mlir-print-op-generic",
-                             "--mlir-print-elementsattrs-with-hex-if-larger=-1"),
-                     "install it with `pip install tosa-tools==2026.11.0`"))
-    return false;
-  drop_later_defaults(source);
-  return true;
+  return run_converter(source, COMMAND("tosa-translate", "--deserialize"),
+                       "install it with `pip install tosa-tools==2026.11.0`");
 }
 
 static Names serialized_names(MlirOperation function, const char *attribute, Names names) {

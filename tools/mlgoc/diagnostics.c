@@ -1,5 +1,4 @@
 #include "diagnostics.h"
-#include <mlir-c/Diagnostics.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -111,7 +110,8 @@ static MlirLocation first_part(MlirLocation location) {
 }
 
 /* Where a location is in the text, or NULL. MLIR calls text that it parsed from memory "-". */
-static const char *find_place(const Source *source, MlirLocation location) {
+static const char *find_place(const Respelled *text, MlirLocation location) {
+  const Source *source = text->source;
   if (source->is_bytecode || source->format != FORMAT_MLIR ||
       !mlirLocationIsAFileLineColRange(location))
     return NULL;
@@ -121,13 +121,17 @@ static const char *find_place(const Source *source, MlirLocation location) {
   if (!mlirStringRefEqual(file, mlirStringRefCreateFromCString("-")) || line < 1 || column < 1)
     return NULL;
 
-  const char *start = source->data;
+  const char *parsed = text->respelling ? text->respelling->text.data : source->data;
+  const char *start = parsed;
   while (--line > 0) {
     start = strchr(start, '\n');
     if (!start++)
       return NULL;
   }
-  return (size_t)column - 1 <= strcspn(start, "\n") ? start + column - 1 : NULL;
+  if ((size_t)column - 1 > strcspn(start, "\n"))
+    return NULL;
+  const size_t offset = (size_t)(start - parsed) + column - 1;
+  return source->data + (text->respelling ? original_offset(text->respelling, offset) : offset);
 }
 
 /* A converter's name for a layer, or a line of the file that this one was made from. */
@@ -142,7 +146,8 @@ static void append_origin(Message *message, MlirLocation location) {
   }
 }
 
-static void print_diagnostic(const Source *source, MlirDiagnostic diagnostic, bool is_placed) {
+static void print_diagnostic(const Respelled *text, MlirDiagnostic diagnostic, bool is_placed) {
+  const Source *source = text->source;
   static const char *const severities[] = {[MlirDiagnosticError] = "error",
                                            [MlirDiagnosticWarning] = "warning",
                                            [MlirDiagnosticNote] = "note",
@@ -161,7 +166,7 @@ static void print_diagnostic(const Source *source, MlirDiagnostic diagnostic, bo
   }
 
   MlirLocation location = first_part(mlirDiagnosticGetLocation(diagnostic));
-  const char *place = find_place(source, location);
+  const char *place = find_place(text, location);
   if (place) {
     print_at(source, place, severity, &message);
   } else {
@@ -169,14 +174,22 @@ static void print_diagnostic(const Source *source, MlirDiagnostic diagnostic, bo
     print_message(source->path, "", severity, &message);
   }
   for (intptr_t i = 0; i < mlirDiagnosticGetNumNotes(diagnostic); i++)
-    print_diagnostic(source, mlirDiagnosticGetNote(diagnostic, i), place);
+    print_diagnostic(text, mlirDiagnosticGetNote(diagnostic, i), place);
+}
+
+static MlirLogicalResult handle_respelled(MlirDiagnostic diagnostic, void *text) {
+  print_diagnostic(text, diagnostic, false);
+  return mlirLogicalResultSuccess();
 }
 
 static MlirLogicalResult handle(MlirDiagnostic diagnostic, void *source) {
-  print_diagnostic(source, diagnostic, false);
-  return mlirLogicalResultSuccess();
+  return handle_respelled(diagnostic, &(Respelled){source, NULL});
 }
 
 void diagnostics_attach(MlirContext context, const Source *source) {
   mlirContextAttachDiagnosticHandler(context, handle, (void *)source, NULL);
+}
+
+MlirDiagnosticHandlerID diagnostics_attach_respelled(MlirContext context, const Respelled *text) {
+  return mlirContextAttachDiagnosticHandler(context, handle_respelled, (void *)text, NULL);
 }

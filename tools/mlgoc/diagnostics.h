@@ -3,7 +3,8 @@
 #ifndef MLGOC_DIAGNOSTICS_H
 #define MLGOC_DIAGNOSTICS_H
 
-#include "source.h"
+#include "later_syntax.h"
+#include <mlir-c/Diagnostics.h>
 #include <mlir-c/IR.h>
 
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -20,5 +21,12 @@ PRINTF_LIKE(2) void report_note(const char *subject, const char *format, ...);
 
 /* Prints the context's diagnostics as being about `source`. */
 void diagnostics_attach(MlirContext context, const Source *source);
+
+/* The same, while MLIR parses a respelling of it. */
+typedef struct {
+  const Source *source;
+  const Respelling *respelling;
+} Respelled;
+MlirDiagnosticHandlerID diagnostics_attach_respelled(MlirContext context, const Respelled *text);
 
 #endif

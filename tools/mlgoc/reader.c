@@ -2,6 +2,7 @@
 #include "advice.h"
 #include "diagnostics.h"
 #include "guard.h"
+#include "later_syntax.h"
 #include "scanner.h"
 
 /* MLIR's parser recurses once for each bracket. */
@@ -32,6 +33,24 @@ static bool regions_fit(MlirOperation op, int levels) {
   return true;
 }
 
+static MlirModule parse(MlirContext context, const Source *source) {
+  MlirModule module = {NULL};
+  Respelling respelling = {0};
+  if (!source->is_bytecode && !respell_later_syntax(source, &respelling)) {
+    report_error(source->path, "out of memory");
+  } else if (respelling.text.size) {
+    const Respelled respelled = {source, &respelling};
+    const MlirDiagnosticHandlerID handler = diagnostics_attach_respelled(context, &respelled);
+    module = mlirModuleCreateParse(
+        context, mlirStringRefCreate(respelling.text.data, respelling.text.size - 1));
+    mlirContextDetachDiagnosticHandler(context, handler);
+  } else {
+    module = mlirModuleCreateParse(context, mlirStringRefCreate(source->data, source->size));
+  }
+  respelling_free(&respelling);
+  return module;
+}
+
 MlirOperation read_module(MlirContext context, const Source *source) {
   const MlirOperation none = {NULL};
   if (!source->is_bytecode && !check_brackets(source))
@@ -40,8 +59,7 @@ MlirOperation read_module(MlirContext context, const Source *source) {
   /* Foreign operators get past the parser, so that the pipeline can list all of them at once. */
   mlirContextSetAllowUnregisteredDialects(context, true);
   guard_enter_parser(source);
-  MlirModule parsed =
-      mlirModuleCreateParse(context, mlirStringRefCreate(source->data, source->size));
+  MlirModule parsed = parse(context, source);
   if (mlirModuleIsNull(parsed)) {
     advise_on_rejected(context, source);
     return none;

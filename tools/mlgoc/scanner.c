@@ -16,11 +16,10 @@ static bool is_word_character(char c) {
   return isalnum((unsigned char)c) || c == '_' || c == '.' || c == '$';
 }
 
-static Token scan_string(Scanner *scanner, const char *start) {
+static Token scan_string(const char *start) {
   const char *end = start + strcspn(start, "\"\\\n");
   while (end[0] == '\\' && end[1])
     end += 2 + strcspn(end + 2, "\"\\\n");
-  scanner->cursor = *end ? end + 1 : end;
   return (Token){TOKEN_STRING, start, end - start};
 }
 
@@ -41,28 +40,39 @@ static bool track_bracket(Scanner *scanner, const char *symbol) {
   return true;
 }
 
-Token scanner_next(Scanner *scanner) {
-  const char *start = skip_blanks(scanner->cursor), *end = start + 1;
-  TokenKind kind = TOKEN_SYMBOL;
+Token scanner_peek(const char *cursor) {
+  const char *start = skip_blanks(cursor), *end = start + 1;
   if (*start == '"')
-    return scan_string(scanner, start + 1);
-  if (*start == '\0') {
-    kind = TOKEN_END;
-    end = start;
-  } else if (is_word_character(*start) || strchr("%#!@^", *start)) {
-    kind = TOKEN_WORD;
+    return scan_string(start + 1);
+  if (*start == '\0')
+    return (Token){TOKEN_END, start, 0};
+  if (is_word_character(*start) || strchr("%#!@^", *start)) {
     while (is_word_character(*end))
       end++;
-  } else if ((*start == '-' && *end == '>') || (*start == '<' && *end == '=')) {
-    end++;
-  } else if (!track_bracket(scanner, start)) {
-    kind = TOKEN_TOO_DEEP;
+    return (Token){TOKEN_WORD, start, end - start};
   }
-  scanner->cursor = end;
-  return (Token){kind, start, end - start};
+  const bool is_pair = (*start == '-' && *end == '>') || (*start == '<' && *end == '=');
+  return (Token){TOKEN_SYMBOL, start, 1 + is_pair};
+}
+
+const char *token_end(Token token) {
+  const char *end = token.text + token.length;
+  return end + (token.kind == TOKEN_STRING && *end);
+}
+
+Token scanner_next(Scanner *scanner) {
+  Token token = scanner_peek(scanner->cursor);
+  scanner->cursor = token_end(token);
+  if (token.kind == TOKEN_SYMBOL && token.length == 1 && !track_bracket(scanner, token.text))
+    token.kind = TOKEN_TOO_DEEP;
+  return token;
 }
 
 bool token_is(Token token, const char *text) {
   return token.kind != TOKEN_STRING && token.length == strlen(text) &&
          memcmp(token.text, text, token.length) == 0;
+}
+
+bool token_starts_with(Token token, const char *prefix) {
+  return token.length >= strlen(prefix) && memcmp(token.text, prefix, strlen(prefix)) == 0;
 }

@@ -1,4 +1,5 @@
-/* Just enough of MLIR's syntax to measure nesting, and to explain text that MLIR has rejected. */
+/* Just enough of MLIR's syntax to measure nesting, to respell later versions, and to explain text
+   that MLIR has rejected. */
 #ifndef MLGOC_SCANNER_H
 #define MLGOC_SCANNER_H
 
@@ -29,6 +30,12 @@ typedef struct {
 
 Token scanner_next(Scanner *scanner);
 
+/* The first token from `cursor` on, with no count of brackets. */
+Token scanner_peek(const char *cursor);
+
+/* Where the text goes on, after any closing quote. */
+const char *token_end(Token token);
 bool token_is(Token token, const char *text);
+bool token_starts_with(Token token, const char *prefix);
 
 #endif
