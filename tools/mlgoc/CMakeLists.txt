@@ -1,5 +1,5 @@
 add_executable(mlgoc
-  advice.c convert.c depfile.c diagnostics.c guard.c later_syntax.c llvm_pipeline.c main.c native.c
+  advice.c convert.c depfile.c diagnostics.c guard.c janitor.c later_syntax.c llvm_pipeline.c main.c native.c
   options.c output.c programs.c reader.c scanner.c source.c
   inspect/dot.c inspect/facts.c inspect/json.c inspect/spelling.c inspect/text.c)
 add_executable(mlgoc::mlgoc ALIAS mlgoc)

@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define REEXPORT                                                                                   \
-  "mlgoc reads TOSA 1.0 from MLIR 22 on, so re-export the model, or give mlgoc the .tflite or ONNX file"
+  "mlgoc reads TOSA 1.0 from MLIR 22 on, so re-export the model, or give mlgoc the .tflite or "    \
+  "ONNX file"
 
 enum { MAX_UNKNOWN_OPERATORS = 100, MAX_NAME = 64 };
 
@@ -139,9 +140,8 @@ static void advise_on_bytecode(const Source *source) {
     report_error(source->path, "MLIR %ld wrote this bytecode, in %s; " REEXPORT, major,
                  major < 21 ? "pre-1.0 TOSA" : "an earlier form of TOSA");
   else if (major > 22) /* not conclusive: tosa-converter-for-tflite 2026.2 says MLIR 23 */
-    report_error(source->path,
-                 "the bytecode is damaged or cut short, or is a later form of TOSA; "
-"print it as text with the mlir-opt that goes with it");
+    report_error(source->path, "the bytecode is damaged or cut short, or is a later form of TOSA; "
+                               "print it as text with the mlir-opt that goes with it");
   else
     report_error(source->path,
                  "the bytecode is damaged or cut short, or has a dialect that mlgoc does not read");

@@ -1,9 +1,10 @@
-/* Three things differ:
+/* These things differ:
 
      tosa.argmax %0 axis(1) nan_mode<IGNORE> : ...   attributes are clauses
      "tosa.cast"(%0) <{input_unsigned = true}>       some are new, and MLIR 22 drops a property that
                                                      it does not know, where it keeps an attribute
      dense<"0x010001"> : tensor<3xi1>                an i1 takes a byte, and not a bit
+     tosa.yield :                                    MLIR 22 cannot read a yield of nothing
 
    The first two become the generic form with one dictionary, which every version reads. */
 #include "later_syntax.h"
@@ -178,6 +179,10 @@ static void respell_custom_form(Reader *r) {
     next = token_after(next);
   }
   advance(r);
+  if (token_is(name, "tosa.yield") && at(r, ":")) {
+    change(r, name.text, name.length, "\"tosa.yield\"()");
+    change_token(r, ": () -> ()");
+  }
   if (!starts_clause(next) || token_is(next, "loc"))
     return;
   insert(r, name.text, "\"");

@@ -9,7 +9,8 @@ typedef struct {
   size_t respelled, original;
 } Anchor;
 
-/* Starts zeroed. Lines stay where they are, and so does the start of each line's first operation. */
+/* Starts zeroed. Lines stay where they are, and so does the start of each line's first operation.
+ */
 typedef struct {
   Output text;    /* ends with a NUL; empty if there was nothing to change */
   Output anchors; /* an Anchor at each end of each change, in order */

@@ -1,6 +1,7 @@
 #include "output.h"
 #include "diagnostics.h"
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -74,16 +75,44 @@ static bool follow_links(char *result, const char *path) {
   return true;
 }
 
+/* Writes a file that has no name until it is whole, so that even SIGKILL leaves nothing behind.
+   Then names it as mkstemp would. Not every file system can. */
+static bool write_nameless(const Output *output, char *temporary, mode_t mode) {
+  char directory[PATH_MAX], link[32], name[PATH_MAX];
+  const int descriptor =
+      name_sibling(directory, temporary, ".") ? open(directory, O_TMPFILE | O_WRONLY, 0) : -1;
+  if (descriptor < 0)
+    return false;
+  snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+  snprintf(name, sizeof name, "%.*s%06x", (int)strlen(temporary) - 6, temporary,
+           (unsigned)getpid() & 0xffffff);
+  const bool ok = fchmod(descriptor, mode) == 0 &&
+                  write(descriptor, output->data, output->size) == (ssize_t)output->size &&
+                  linkat(AT_FDCWD, link, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+  close(descriptor);
+  if (ok)
+    memcpy(temporary, name, PATH_MAX);
+  return ok;
+}
+
+static bool write_named(const Output *output, char *temporary, const char *path, mode_t mode) {
+  const int descriptor = mkstemp(temporary);
+  if (descriptor < 0)
+    return cannot_write(path, errno);
+  (void)fchmod(descriptor, mode); /* some file systems have no modes */
+  const bool ok = write_and_close(output, fdopen(descriptor, "w"), path);
+  if (!ok)
+    unlink(temporary);
+  return ok;
+}
+
 static bool replace_file(const Output *output, const char *path, mode_t mode) {
   char file[PATH_MAX], temporary[PATH_MAX];
   if (!follow_links(file, path) || !name_sibling(temporary, file, ".mlgoc-XXXXXX"))
     return cannot_write(path, errno);
-  int descriptor = mkstemp(temporary);
-  if (descriptor < 0)
-    return cannot_write(path, errno);
-  (void)fchmod(descriptor, mode); /* some file systems have no modes */
-  bool ok = write_and_close(output, fdopen(descriptor, "w"), path) &&
-            (rename(temporary, file) == 0 || cannot_write(path, errno));
+  if (!write_nameless(output, temporary, mode) && !write_named(output, temporary, path, mode))
+    return false;
+  const bool ok = rename(temporary, file) == 0 || cannot_write(path, errno);
   if (!ok)
     unlink(temporary);
   return ok;

@@ -1,5 +1,6 @@
 #include "programs.h"
 #include "diagnostics.h"
+#include "janitor.h"
 #include <errno.h>
 #include <signal.h>
 #include <spawn.h>
@@ -56,7 +57,29 @@ static void relay(FILE *messages, const char *path) {
 }
 
 /* Returns an errno. */
-static int spawn_and_wait(const char *const *command, FILE *const *streams, int *status) {
+static int spawn_and_wait(const char *const *words, const posix_spawn_file_actions_t *actions,
+                          int *status) {
+  Janitor janitor;
+  signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, the status would be lost */
+  if (!janitor_start(&janitor)) {
+    report_error("mlgoc", "cannot make a temporary directory: %s", strerror(errno));
+    exit(EXIT_FAILURE);
+  }
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setpgroup(&attributes, janitor.group);
+  pid_t child;
+  int error = posix_spawnp(&child, words[0], actions, &attributes, (char *const *)words, environ);
+  if (!error && waitpid(child, status, 0) != child)
+    error = errno;
+  posix_spawnattr_destroy(&attributes);
+  janitor_finish(&janitor);
+  return error;
+}
+
+/* Returns an errno. */
+static int run_on_streams(const char *const *command, FILE *const *streams, int *status) {
   /* tosa-translate prints warnings on standard output, and its wrapper closes other descriptors.
      This path reaches a file that has no name, and so cannot be left behind. */
   char output[64];
@@ -73,11 +96,9 @@ static int spawn_and_wait(const char *const *command, FILE *const *streams, int 
   posix_spawn_file_actions_adddup2(&actions, fileno(streams[INPUT]), STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(streams[MESSAGES]), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, fileno(streams[MESSAGES]), STDERR_FILENO);
-  signal(SIGCHLD, SIG_DFL); /* if the caller ignores it, the status would be lost */
-  pid_t child;
-  int error = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
+  const int error = spawn_and_wait(words, &actions, status);
   posix_spawn_file_actions_destroy(&actions);
-  return error || waitpid(child, status, 0) == child ? error : errno;
+  return error;
 }
 
 static bool convert_through(Source *source, const char *const *command, const char *remedy,
@@ -86,7 +107,7 @@ static bool convert_through(Source *source, const char *const *command, const ch
       fwrite(source->data, 1, source->size, streams[INPUT]) < source->size ||
       fseek(streams[INPUT], 0, SEEK_SET) != 0)
     return report_error(source->path, "cannot write a temporary file: %s", strerror(errno));
-  int status = 0, error = spawn_and_wait(command, streams, &status);
+  int status = 0, error = run_on_streams(command, streams, &status);
   if (error == ENOENT)
     return report_error(source->path, "reading this needs %s, which is not on PATH; %s", command[0],
                         remedy);
@@ -122,6 +143,9 @@ void exec_python_command(int argc, char **argv) {
     command[i + 2] = argv[i];
   if (!find_python_launcher(launcher))
     return;
-  execvp(command[0], (char *const *)command);
+  int status = 0;
+  errno = spawn_and_wait(command, NULL, &status);
+  if (!errno)
+    exit(WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status));
   report_error("mlgoc", "'%s' needs python3, which cannot be run: %s", argv[1], strerror(errno));
 }

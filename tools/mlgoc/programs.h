@@ -1,5 +1,5 @@
 /* Other programs that mlgoc runs: converters, and Python with mlgoc's own package. No shell comes
-   between. */
+   between, and none outlives mlgoc. */
 #ifndef MLGOC_PROGRAMS_H
 #define MLGOC_PROGRAMS_H
 
@@ -17,7 +17,7 @@ bool find_python_launcher(char path[PATH_MAX]);
    how to get it. */
 bool run_converter(Source *source, const char *const *command, const char *remedy);
 
-/* Becomes the Python package's command line, and so returns only on failure. */
+/* Runs the Python package's command line and exits as it does, so returns only on failure. */
 void exec_python_command(int argc, char **argv);
 
 #endif

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import reference
 from harness import ToolError, call
-from run_model import read_sections
 
 # The later tool has only TOSA's dialects. Every constant of two or more elements is in hexadecimal.
 LATER = ("--allow-unregistered-dialect", "--mlir-print-elementsattrs-with-hex-if-larger=1")
@@ -17,16 +16,16 @@ GENERIC = ("--mlir-print-op-generic", "--mlir-print-elementsattrs-with-hex-if-la
 
 
 def as_read(text):
+    """The later MLIR spells out some defaults."""
     module = call("mlgoc", "-", "--emit=tosa", "-o", "-", stdin=text)
-    return module.replace(b" {input_unsigned = false}", b"").replace(b", local_bound = false", b"")
+    return re.sub(rb" \{(input_unsigned|local_bound) = false}|, local_bound = false", b"", module)
 
 
 def main(files):
     models, operators = 0, set()
     for file in map(Path, files):
-        # As one module, since starting the tools costs more than a small model does.
-        parts = "".join(f"module {{{section}\n}}\n" for section in read_sections(file))
-        generic = call("mlir-opt", *GENERIC, stdin=parts.encode())
+        # The sections come out as one text, of several modules.
+        generic = call("mlir-opt", "--split-input-file", *GENERIC, file)
         expected = as_read(generic)
         for form in ([], ["--mlir-print-op-generic"]):
             later = reference.tool("tosa-opt", *LATER, *form, stdin=generic)
