@@ -6,13 +6,14 @@
 
 #include <stdlib.h>
 
-enum { STEPS_PER_BUCKET = 64, MOST_NEIGHBOURS_TO_SORT = 512 };
+enum { MOST_NEIGHBOURS_TO_SORT = 512 };
 #define MAX_SCRATCH_BYTES (INT64_C(1) << 34)
 
 typedef struct Block {
   int64_t bytes, alignment, first, last, offset, best_offset;
   struct Block *shares; /* the block that this one overwrites */
-  size_t number, seen_by;
+  const struct Block *seen_by;
+  size_t number;
 } Block;
 
 typedef LIST(Block *) Blocks;
@@ -20,7 +21,7 @@ typedef LIST(Block *) Blocks;
 typedef struct {
   Compilation *c;
   Map by_buffer;
-  Blocks blocks;
+  Blocks blocks, touches;
   Operations steps; /* by time */
 } Planner;
 
@@ -35,6 +36,7 @@ static void touch(Planner *p, MlirOperation op) {
       continue;
     Block *block = map_entry(p->c, &p->by_buffer, buffer.ptr, sizeof *block);
     block->last = (int64_t)p->steps.count - 1;
+    PUSH(p->c, p->touches, block);
     if (!block->alignment) {
       block->bytes = bytes_of(buffer);
       block->alignment = block->bytes >= 64 && !p->c->options.small ? 64 : 8;
@@ -50,6 +52,7 @@ static void find_lifetimes(Planner *p, MlirBlock body) {
     if (mlirOperationGetNumResults(op))
       continue;
     const int64_t start = (int64_t)p->steps.count;
+    const size_t first_touch = p->touches.count;
     PUSH(p->c, p->steps, op);
     touch(p, op);
     for (int i = 0; i < region_count(op); i++)
@@ -62,9 +65,9 @@ static void find_lifetimes(Planner *p, MlirBlock body) {
       continue;
     /* What comes from outside is needed again in the next round. */
     PUSH(p->c, p->steps, op);
-    for (size_t i = 0; i < p->blocks.count; i++)
-      if (p->blocks.items[i]->first <= start && p->blocks.items[i]->last >= start)
-        p->blocks.items[i]->last = (int64_t)p->steps.count - 1;
+    for (size_t i = first_touch; i < p->touches.count; i++)
+      if (p->touches.items[i]->first <= start)
+        p->touches.items[i]->last = (int64_t)p->steps.count - 1;
   }
 }
 
@@ -161,43 +164,102 @@ ORDER_BY(by_area, (block->last - block->first + 1) * block->bytes)
 ORDER_BY(by_birth, -block->first)
 ORDER_BY(by_offset, -block->offset)
 
+/* A binary tree over time. A block is listed in the few spans that together make up its life. */
+typedef struct Span {
+  Blocks blocks;
+  int64_t own_top, top; /* the highest end of these blocks, and of those in its halves as well */
+  struct Span *halves[2];
+} Span;
+
+typedef struct {
+  int64_t first, last;
+} Times;
+
+static Times half_of(Times times, int half) {
+  const int64_t middle = (times.first + times.last) / 2;
+  return half ? (Times){middle + 1, times.last} : (Times){times.first, middle};
+}
+
+static bool lives_in(const Block *block, Times times) {
+  return block->first <= times.last && times.first <= block->last;
+}
+
+static bool lives_throughout(const Block *block, Times times) {
+  return block->first <= times.first && times.last <= block->last;
+}
+
+static void add_block(Compilation *c, Span **place, Times times, Block *block) {
+  if (!lives_in(block, times))
+    return;
+  Span *span = *place = *place ? *place : NEW(c, Span, 1);
+  span->top = larger(span->top, block->offset + block->bytes);
+  if (lives_throughout(block, times)) {
+    span->own_top = larger(span->own_top, block->offset + block->bytes);
+    PUSH(c, span->blocks, block);
+    return;
+  }
+  for (int half = 0; half < 2; half++)
+    add_block(c, &span->halves[half], half_of(times, half), block);
+}
+
+static int64_t top_of_neighbours(const Span *span, Times times, const Block *block) {
+  if (!span || !lives_in(block, times))
+    return 0;
+  if (lives_throughout(block, times))
+    return span->top;
+  return larger(span->own_top,
+                larger(top_of_neighbours(span->halves[0], half_of(times, 0), block),
+                       top_of_neighbours(span->halves[1], half_of(times, 1), block)));
+}
+
+/* Gives up, with false, when there are too many to sort. */
+static bool find_neighbours(Compilation *c, const Span *span, Times times, const Block *block,
+                            Blocks *found) {
+  if (!span || !lives_in(block, times))
+    return true;
+  for (size_t i = 0; i < span->blocks.count; i++) {
+    Block *other = span->blocks.items[i];
+    if (other->seen_by == block)
+      continue;
+    if (found->count == MOST_NEIGHBOURS_TO_SORT)
+      return false;
+    other->seen_by = block;
+    PUSH(c, *found, other);
+  }
+  return find_neighbours(c, span->halves[0], half_of(times, 0), block, found) &&
+         find_neighbours(c, span->halves[1], half_of(times, 1), block, found);
+}
+
+static int64_t aligned_for(const Block *block, int64_t offset) {
+  return (offset + block->alignment - 1) / block->alignment * block->alignment;
+}
+
 /* The lowest gap between the neighbours that is large enough. */
 static int64_t lowest_gap(const Block *block, Blocks neighbours) {
-  const bool crowded = neighbours.count > MOST_NEIGHBOURS_TO_SORT;
-  if (neighbours.count && !crowded)
+  if (neighbours.count)
     qsort((void *)neighbours.items, neighbours.count, sizeof *neighbours.items, by_offset);
   int64_t offset = 0;
-  for (size_t i = 0; i < neighbours.count; i++) {
-    const Block *other = neighbours.items[i];
-    if (!crowded && offset + block->bytes <= other->offset)
-      break;
-    const int64_t end = other->offset + other->bytes + block->alignment - 1;
-    offset = larger(offset, end - end % block->alignment);
-  }
+  for (size_t i = 0; i < neighbours.count && offset + block->bytes > neighbours.items[i]->offset;
+       i++)
+    offset = larger(offset,
+                    aligned_for(block, neighbours.items[i]->offset + neighbours.items[i]->bytes));
   return offset;
 }
 
-/* Buckets of steps keep the search for neighbours local. */
 static int64_t place_in_order(Planner *p, Blocks blocks) {
-  Blocks *buckets = NEW(p->c, Blocks, p->steps.count / STEPS_PER_BUCKET + 1), neighbours = {0};
-  int64_t total = 0;
+  const Times all = {0, (int64_t)p->steps.count};
+  Span *root = NULL;
+  Blocks neighbours = {0};
   for (size_t i = 0; i < blocks.count; i++) {
     Block *block = blocks.items[i];
-    block->seen_by = i;
+    block->seen_by = NULL;
     neighbours.count = 0;
-    for (int64_t b = block->first / STEPS_PER_BUCKET; b <= block->last / STEPS_PER_BUCKET; b++) {
-      for (size_t j = 0; j < buckets[b].count; j++) {
-        Block *other = buckets[b].items[j];
-        if (other->seen_by != i && other->first <= block->last && block->first <= other->last)
-          PUSH(p->c, neighbours, other);
-        other->seen_by = i;
-      }
-      PUSH(p->c, buckets[b], block);
-    }
-    block->offset = lowest_gap(block, neighbours);
-    total = larger(total, block->offset + block->bytes);
+    block->offset = find_neighbours(p->c, root, all, block, &neighbours)
+                        ? lowest_gap(block, neighbours)
+                        : aligned_for(block, top_of_neighbours(root, all, block));
+    add_block(p->c, &root, all, block);
   }
-  return total;
+  return root ? root->top : 0;
 }
 
 /* No one greedy order is best for every graph, so try some until one is as good as can be. */

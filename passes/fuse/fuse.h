@@ -21,7 +21,7 @@ typedef struct {
   MlirValue rows;
   Access nest;
   LIST(Store *) stores;
-  int size;
+  int weight;
 } Loop;
 
 /* What a value's users ask of it, and what became of it. */

@@ -4,8 +4,10 @@
    needed gets a buffer. */
 #include "fuse/fuse.h"
 
-/* Beyond these, C compilers take more than linear time over one function. */
-enum { MOST_LOOP_OPERATIONS = 400, MOST_LOOP_STORES = 128, LARGEST_STORED_SPLAT = 1024 };
+/* Beyond these, C compilers take more than linear time over one function, and without optimisation
+   give it a large frame. */
+enum { MOST_LOOP_WEIGHT = 400, MOST_LOOP_STORES = 128, MOST_VECTOR_STORES = 16 };
+enum { LARGEST_STORED_SPLAT = 1024 };
 
 Demand *demand_of(Fuser *f, MlirValue value) {
   return map_entry(f->c, &f->demands, value.ptr, sizeof(Demand));
@@ -84,15 +86,29 @@ static Store *store_to_take(Fuser *f, MlirValue value) {
   return store && store->can_be_early && only_user(value).ptr ? store : NULL;
 }
 
+static bool is_in_vectors(const Access *store) {
+  return store->rank && store->strides[store->rank - 1] == 1 && store->shape[store->rank - 1] >= 4;
+}
+
+/* A vector takes up to 64 bytes, in two copies of the body and for each instruction set. */
+static int weight_of(MlirOperation op, const Loop *loop) {
+  if (!is_in_vectors(&loop->stores.items[0]->place.access))
+    return 1;
+  const bool is_long = is_among(name_of(op) + sizeof "mlgo",
+                                NAMES("exp_f32", "log_f32", "pow_f32", "tanh_f32", "sigmoid_f32",
+                                      "erf_f32", "sin_f32", "cos_f32", NULL));
+  return is_long ? 50 : 10;
+}
+
 static void place_elementwise(Fuser *f, MlirOperation op, const Function *function) {
   Demand *demand = demand_of(f, result(op));
   Loop *loop = demand->loop;
   demand->is_inlined = loop && !demand->needs_memory && same_block(op, loop->anchor) &&
-                       loop->size < MOST_LOOP_OPERATIONS &&
+                       loop->weight < MOST_LOOP_WEIGHT &&
                        (!rows_of(op).ptr || rows_of(op).ptr == loop->rows.ptr);
   if (!demand->is_inlined)
     loop = own_loop(f, op);
-  loop->size++;
+  loop->weight += weight_of(op, loop);
   for (int i = 0; i < arity(function); i++)
     if (is_table_operand(function, i))
       demand_of(f, operand(op, i))->needs_memory = true;
@@ -131,7 +147,8 @@ static Loop *loop_for_slice(Fuser *f, MlirOperation concat, const Access *slice)
   const Loops *loops = loops_at(f, concat);
   for (size_t i = loops->count, tries = 0; i-- > 0 && tries++ < 8;) {
     Loop *loop = loops->items[i];
-    if (access_count(&loop->nest) == access_count(slice) && loop->stores.count < MOST_LOOP_STORES &&
+    if (access_count(&loop->nest) == access_count(slice) &&
+        loop->stores.count < (is_in_vectors(slice) ? MOST_VECTOR_STORES : MOST_LOOP_STORES) &&
         admit(loop, slice))
       return loop;
   }
