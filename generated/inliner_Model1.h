@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_3439B562DD4820B1
-#define MLGO_inliner_Model1_3439B562DD4820B1
+#ifndef MLGO_inliner_Model1_24FF176CDCA4479D
+#define MLGO_inliner_Model1_24FF176CDCA4479D
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -21,9 +21,8 @@
 #include <stdint.h>
 #endif
 
-#if (defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||          \
-     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)) && 0
-#error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
+#if INTPTR_MAX < 8
+#error "This model is too large for the target's address space."
 #endif
 
 /* The types of <mlgo/model.h>. In C++ this may be inside a namespace, so they are not shared. */
@@ -75,6 +74,7 @@ typedef struct inliner_Model1_t {
   } out;
   /* The rest is private. */
   char scratch[7];
+  char isa[1];
 } inliner_Model1_t;
 
 /* Zeroes the inputs, and sets the initial state. */
@@ -109,17 +109,26 @@ static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 #define inliner_Model1_mlgo_specialize 0
 #endif
 
+/* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
+#if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
+#define inliner_Model1_mlgo_attributes unused, target("ieee-fp")
+#define inliner_Model1_mlgo_target(features) __attribute__((target(features ",ieee-fp")))
+#else
+#define inliner_Model1_mlgo_attributes unused
+#define inliner_Model1_mlgo_target(features) __attribute__((target(features)))
+#endif
+
 #if inliner_Model1_mlgo_specialize
-#define inliner_Model1_mlgo_function static inline __attribute__((always_inline, unused))
+#define inliner_Model1_mlgo_function static inline __attribute__((always_inline, inliner_Model1_mlgo_attributes))
 #elif defined(__GNUC__)
-#define inliner_Model1_mlgo_function static inline __attribute__((unused))
+#define inliner_Model1_mlgo_function static inline __attribute__((inliner_Model1_mlgo_attributes))
 #else
 #define inliner_Model1_mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
 #ifdef __GNUC__
-#define inliner_Model1_mlgo_step static __attribute__((noinline, unused))
+#define inliner_Model1_mlgo_step static __attribute__((noinline, inliner_Model1_mlgo_attributes))
 #else
 #define inliner_Model1_mlgo_step static
 #endif
@@ -139,7 +148,55 @@ static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 
 typedef int64_t inliner_Model1_mlgo_i64 inliner_Model1_mlgo_may_alias;
 
+/* At least 32 bits, since arithmetic on shapes goes beyond the size of any object. */
+#if INTPTR_MAX < INT32_MAX
+typedef int32_t inliner_Model1_mlgo_index;
+#else
 typedef intptr_t inliner_Model1_mlgo_index;
+#endif
+
+/* Keeps a loop from becoming a call of memcpy or memset. */
+#ifdef __GNUC__
+#define inliner_Model1_mlgo_keep_loop() __asm__ volatile("")
+#else
+#define inliner_Model1_mlgo_keep_loop() ((void)0)
+#endif
+
+/* The most bytes that one load and store can move, at any alignment. */
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#define inliner_Model1_mlgo_widest_move 16
+#elif defined(__GNUC__) &&                                                                         \
+    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#define inliner_Model1_mlgo_widest_move 4
+#else
+#define inliner_Model1_mlgo_widest_move 1
+#endif
+
+inliner_Model1_mlgo_function void inliner_Model1_mlgo_copy(void *to, const void *from, inliner_Model1_mlgo_index bytes) {
+  char *target = (char *)to;
+  const char *source = (const char *)from;
+#if inliner_Model1_mlgo_widest_move == 1
+  for (inliner_Model1_mlgo_index i = 0; i < bytes; i++) {
+    target[i] = source[i];
+    inliner_Model1_mlgo_keep_loop();
+  }
+#else
+  for (inliner_Model1_mlgo_index i = 0; i < (bytes & -inliner_Model1_mlgo_widest_move); i += inliner_Model1_mlgo_widest_move) {
+    __builtin_memcpy(target + i, source + i, inliner_Model1_mlgo_widest_move);
+    inliner_Model1_mlgo_keep_loop();
+  }
+#if inliner_Model1_mlgo_widest_move == 16
+  if (bytes & 8)
+    __builtin_memcpy(target + (bytes & -16), source + (bytes & -16), 8);
+  if (bytes & 4)
+    __builtin_memcpy(target + (bytes & -8), source + (bytes & -8), 4);
+#endif
+  if (bytes & 2)
+    __builtin_memcpy(target + (bytes & -4), source + (bytes & -4), 2);
+  if (bytes & 1)
+    target[bytes - 1] = source[bytes - 1];
+#endif
+}
 
 #define inliner_Model1_mlgo_inline inliner_Model1_mlgo_function
 
@@ -179,9 +236,18 @@ inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_i64_from_i32(int32_t a)
 #define inliner_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
 #endif
 
+/* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
+inliner_Model1_mlgo_function void inliner_Model1_mlgo_fill(void *memory, inliner_Model1_mlgo_index bytes, const void *pattern, inliner_Model1_mlgo_index size) {
+  for (inliner_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
+    inliner_Model1_mlgo_copy((char *)memory + i, pattern, size);
+    inliner_Model1_mlgo_keep_loop();
+  }
+  inliner_Model1_mlgo_copy((char *)memory + bytes / size * size, pattern, bytes % size);
+}
+
 inliner_Model1_mlgo_function void inliner_Model1_mlgo_clear(void *memory, size_t bytes) {
-  for (size_t i = 0; i < bytes; i++)
-    ((char *)memory)[i] = 0;
+  static const uint64_t zeros[2] = {0, 0};
+  inliner_Model1_mlgo_fill(memory, (inliner_Model1_mlgo_index)bytes, zeros, 16);
 }
 
 /* An instance may come from malloc, so scratch finds its own cache line. */
@@ -337,10 +403,14 @@ public:
 
 #undef inliner_Model1_mlgo_small
 #undef inliner_Model1_mlgo_specialize
+#undef inliner_Model1_mlgo_attributes
+#undef inliner_Model1_mlgo_target
 #undef inliner_Model1_mlgo_function
 #undef inliner_Model1_mlgo_step
 #undef inliner_Model1_mlgo_api
 #undef inliner_Model1_mlgo_may_alias
+#undef inliner_Model1_mlgo_keep_loop
+#undef inliner_Model1_mlgo_widest_move
 #undef inliner_Model1_mlgo_inline
 #undef inliner_Model1_mlgo_mask
 #undef inliner_Model1_mlgo_offset_of

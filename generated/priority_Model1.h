@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_B32A65C00E38DC1E
-#define MLGO_priority_Model1_B32A65C00E38DC1E
+#ifndef MLGO_priority_Model1_D9A5AE5C375628BD
+#define MLGO_priority_Model1_D9A5AE5C375628BD
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -20,9 +20,8 @@
 #include <stdint.h>
 #endif
 
-#if (defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||          \
-     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)) && 1
-#error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
+#if INTPTR_MAX < 8
+#error "This model is too large for the target's address space."
 #endif
 
 /* The types of <mlgo/model.h>. In C++ this may be inside a namespace, so they are not shared. */
@@ -73,6 +72,7 @@ typedef struct priority_Model1_t {
   } out;
   /* The rest is private. */
   char scratch[7];
+  char isa[1];
 } priority_Model1_t;
 
 /* Zeroes the inputs, and sets the initial state. */
@@ -93,6 +93,48 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
 
+/* The model needs IEEE arithmetic, whatever the flags of the file that includes it. */
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||                               \
+    defined(__NO_SIGNED_ZEROS__) || defined(_M_FP_FAST)
+#if defined(__clang__) ? !(defined(__x86_64__) ? __clang_major__ >= 14                             \
+                                               : defined(__aarch64__) && __clang_major__ >= 17)    \
+                       : !defined(__GNUC__) || __GNUC__ < 12
+#error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
+#elif !defined(__clang__)
+#define priority_Model1_mlgo_pushed_options
+#pragma GCC push_options
+#pragma GCC optimize("no-fast-math", "no-unsafe-math-optimizations", "no-finite-math-only",        \
+                     "no-associative-math", "no-reciprocal-math", "signed-zeros")
+#endif
+#endif
+#if defined(__clang__) && __clang_major__ >= 11
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#pragma float_control(precise, on, push)
+#if __has_warning("-Wnan-infinity-disabled")
+#pragma clang diagnostic error "-Wnan-infinity-disabled"
+#endif
+#endif
+
+/* On some targets clang ignores that pragma, and most of its flags define no macro. They show in
+   what the optimiser thinks it knows of an arbitrary float. This leaves no code. */
+#if defined(__clang__) && __clang_major__ >= 14
+void priority_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
+static inline void priority_Model1_mlgo_check_flags(void) {
+  int32_t bits;
+  __asm__("" : "=r"(bits));
+  const float x = __builtin_bit_cast(float, bits);
+  const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
+  const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
+  const int nans = __builtin_isnan(x), infinities = __builtin_isinf(x);
+  if (__builtin_constant_p(signed_zeros) || __builtin_constant_p(division) ||
+      __builtin_constant_p(nans) || __builtin_constant_p(infinities))
+    priority_Model1_mlgo_needs_ieee();
+}
+#else
+static inline void priority_Model1_mlgo_check_flags(void) {}
+#endif
+
 #define priority_Model1_mlgo_small 0
 #define priority_Model1_mlgo_layer_kinds 0
 
@@ -107,17 +149,26 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 #define priority_Model1_mlgo_specialize 0
 #endif
 
+/* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
+#if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
+#define priority_Model1_mlgo_attributes unused, target("ieee-fp")
+#define priority_Model1_mlgo_target(features) __attribute__((target(features ",ieee-fp")))
+#else
+#define priority_Model1_mlgo_attributes unused
+#define priority_Model1_mlgo_target(features) __attribute__((target(features)))
+#endif
+
 #if priority_Model1_mlgo_specialize
-#define priority_Model1_mlgo_function static inline __attribute__((always_inline, unused))
+#define priority_Model1_mlgo_function static inline __attribute__((always_inline, priority_Model1_mlgo_attributes))
 #elif defined(__GNUC__)
-#define priority_Model1_mlgo_function static inline __attribute__((unused))
+#define priority_Model1_mlgo_function static inline __attribute__((priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
 #ifdef __GNUC__
-#define priority_Model1_mlgo_step static __attribute__((noinline, unused))
+#define priority_Model1_mlgo_step static __attribute__((noinline, priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_step static
 #endif
@@ -128,8 +179,8 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 #define priority_Model1_mlgo_api static inline
 #endif
 
-/* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it, so where it
-   may use those instructions, a select's operands are kept opaque. */
+/* clang 22 miscompiles an AVX-512 select that it merges into a vpternlog with the bit logic before
+   it (llvm-project issue 157929), so where it may use that, a select's operands are kept opaque. */
 #if !defined(__clang__)
 #define priority_Model1_mlgo_clang_avx512(lanes) 0
 #elif defined(__AVX512F__)
@@ -149,14 +200,53 @@ typedef int64_t priority_Model1_mlgo_i64 priority_Model1_mlgo_may_alias;
 
 typedef float priority_Model1_mlgo_f32 priority_Model1_mlgo_may_alias;
 
+/* At least 32 bits, since arithmetic on shapes goes beyond the size of any object. */
+#if INTPTR_MAX < INT32_MAX
+typedef int32_t priority_Model1_mlgo_index;
+#else
 typedef intptr_t priority_Model1_mlgo_index;
+#endif
+
+/* Keeps a loop from becoming a call of memcpy or memset. */
+#ifdef __GNUC__
+#define priority_Model1_mlgo_keep_loop() __asm__ volatile("")
+#else
+#define priority_Model1_mlgo_keep_loop() ((void)0)
+#endif
+
+/* The most bytes that one load and store can move, at any alignment. */
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#define priority_Model1_mlgo_widest_move 16
+#elif defined(__GNUC__) &&                                                                         \
+    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#define priority_Model1_mlgo_widest_move 4
+#else
+#define priority_Model1_mlgo_widest_move 1
+#endif
 
 priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const void *from, priority_Model1_mlgo_index bytes) {
-#ifdef __GNUC__
-  __builtin_memcpy(to, from, (size_t)bytes);
+  char *target = (char *)to;
+  const char *source = (const char *)from;
+#if priority_Model1_mlgo_widest_move == 1
+  for (priority_Model1_mlgo_index i = 0; i < bytes; i++) {
+    target[i] = source[i];
+    priority_Model1_mlgo_keep_loop();
+  }
 #else
-  for (priority_Model1_mlgo_index i = 0; i < bytes; i++)
-    ((char *)to)[i] = ((const char *)from)[i];
+  for (priority_Model1_mlgo_index i = 0; i < (bytes & -priority_Model1_mlgo_widest_move); i += priority_Model1_mlgo_widest_move) {
+    __builtin_memcpy(target + i, source + i, priority_Model1_mlgo_widest_move);
+    priority_Model1_mlgo_keep_loop();
+  }
+#if priority_Model1_mlgo_widest_move == 16
+  if (bytes & 8)
+    __builtin_memcpy(target + (bytes & -16), source + (bytes & -16), 8);
+  if (bytes & 4)
+    __builtin_memcpy(target + (bytes & -8), source + (bytes & -8), 4);
+#endif
+  if (bytes & 2)
+    __builtin_memcpy(target + (bytes & -4), source + (bytes & -4), 2);
+  if (bytes & 1)
+    target[bytes - 1] = source[bytes - 1];
 #endif
 }
 
@@ -180,8 +270,42 @@ typedef int32_t priority_Model1_mlgo_vi;
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+w"(x))
 #elif defined(__arm__) && defined(__ARM_FP)
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+t"(x))
+#elif defined(__clang__)
+#define priority_Model1_mlgo_settle(x) __asm__("" : "+r"(x))
 #else
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
+#endif
+
+#ifdef __clang__
+#define priority_Model1_mlgo_conceal(bits) priority_Model1_mlgo_settle(bits)
+#else
+#define priority_Model1_mlgo_conceal(bits) ((void)0)
+#endif
+
+typedef union {
+  priority_Model1_mlgo_vf number;
+  priority_Model1_mlgo_vi bits;
+} priority_Model1_mlgo_pun;
+
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
+  priority_Model1_mlgo_pun pun;
+  pun.number = x;
+  priority_Model1_mlgo_conceal(pun.bits);
+  return pun.bits;
+}
+
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
+  priority_Model1_mlgo_pun pun;
+  priority_Model1_mlgo_conceal(bits);
+  pun.bits = bits;
+  return pun.number;
+}
+
+/* A macro, since a function's result would again be taken for finite. */
+#if defined(__clang__) && __clang_major__ >= 9
+#define priority_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
+#else
+#define priority_Model1_mlgo_forget(x) ((void)0)
 #endif
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
@@ -189,18 +313,6 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_rounded
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   priority_Model1_mlgo_settle(x);
 #endif
-  return x;
-}
-
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
-  priority_Model1_mlgo_vi bits;
-  priority_Model1_mlgo_copy(&bits, &x, 4);
-  return bits;
-}
-
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
-  priority_Model1_mlgo_vf x;
-  priority_Model1_mlgo_copy(&x, &bits, 4);
   return x;
 }
 
@@ -213,7 +325,7 @@ priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p, priorit
   ((priority_Model1_mlgo_f32 *)p)[i] = v;
 }
 
-/* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
+/* Keeps a compiler from turning vector work into scalar work. */
 priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
 #if priority_Model1_mlgo_clang_avx512(1)
   __asm__("" : "+r"(v));
@@ -233,12 +345,10 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_with_bi
   return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_splat_i32(bits));
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_equal_f32(priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
-  return priority_Model1_mlgo_mask(a == b);
-}
-
 priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
-  return ~priority_Model1_mlgo_equal_f32(a, a);
+  priority_Model1_mlgo_forget(a);
+  const priority_Model1_mlgo_vf same = a;
+  return ~priority_Model1_mlgo_mask(a == same);
 }
 
 priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
@@ -265,9 +375,58 @@ priority_Model1_mlgo_function float priority_Model1_mlgo_f32_from_i64(int64_t a)
 #define priority_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
 #endif
 
+/* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
+priority_Model1_mlgo_function void priority_Model1_mlgo_fill(void *memory, priority_Model1_mlgo_index bytes, const void *pattern, priority_Model1_mlgo_index size) {
+  for (priority_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
+    priority_Model1_mlgo_copy((char *)memory + i, pattern, size);
+    priority_Model1_mlgo_keep_loop();
+  }
+  priority_Model1_mlgo_copy((char *)memory + bytes / size * size, pattern, bytes % size);
+}
+
 priority_Model1_mlgo_function void priority_Model1_mlgo_clear(void *memory, size_t bytes) {
-  for (size_t i = 0; i < bytes; i++)
-    ((char *)memory)[i] = 0;
+  static const uint64_t zeros[2] = {0, 0};
+  priority_Model1_mlgo_fill(memory, (priority_Model1_mlgo_index)bytes, zeros, 16);
+}
+
+/* A program linked with -ffast-math flushes subnormals to zero. `mlgo_odd_modes` are the bits of
+   the control register for that, and for rounding other than to nearest. */
+#if defined(__GNUC__) && defined(__SSE2__)
+typedef uint32_t priority_Model1_mlgo_modes;
+#define priority_Model1_mlgo_odd_modes 0xe040
+#define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
+#elif defined(__GNUC__) && defined(__aarch64__) && defined(__ARM_FP)
+typedef uintptr_t priority_Model1_mlgo_modes;
+#define priority_Model1_mlgo_odd_modes 0x1c00000
+#define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
+#elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
+typedef uintptr_t priority_Model1_mlgo_modes;
+#define priority_Model1_mlgo_odd_modes 0x1c00000
+#define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
+#else
+typedef int priority_Model1_mlgo_modes;
+#define priority_Model1_mlgo_odd_modes 0
+#define priority_Model1_mlgo_get_modes(modes) ((void)0)
+#define priority_Model1_mlgo_set_modes(modes) ((void)(modes))
+#endif
+
+/* Returns the caller's modes, for `restore_modes`. */
+priority_Model1_mlgo_function priority_Model1_mlgo_modes priority_Model1_mlgo_use_ieee_modes(void) {
+  priority_Model1_mlgo_modes callers = 0;
+  priority_Model1_mlgo_get_modes(callers);
+  if (callers & priority_Model1_mlgo_odd_modes) {
+    const priority_Model1_mlgo_modes ieee = callers & ~(priority_Model1_mlgo_modes)priority_Model1_mlgo_odd_modes;
+    priority_Model1_mlgo_set_modes(ieee);
+  }
+  return callers;
+}
+
+priority_Model1_mlgo_function void priority_Model1_mlgo_restore_modes(priority_Model1_mlgo_modes callers) {
+  if (callers & priority_Model1_mlgo_odd_modes)
+    priority_Model1_mlgo_set_modes(callers);
 }
 
 /* An instance may come from malloc, so scratch finds its own cache line. */
@@ -365,7 +524,10 @@ priority_Model1_mlgo_api void priority_Model1_init(priority_Model1_t* v1) {
 priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t* v1) {
   char* v2 = priority_Model1_mlgo_member(v1, scratch);
   char* v3 = priority_Model1_mlgo_align(v2, 8);
+  priority_Model1_mlgo_check_flags();
+  priority_Model1_mlgo_modes v4 = priority_Model1_mlgo_use_ieee_modes();
   priority_Model1_mlgo_plain_run(v1, v3);
+  priority_Model1_mlgo_restore_modes(v4);
   return;
 }
 
@@ -411,21 +573,37 @@ public:
 }
 #endif
 
+#if defined(__clang__) && __clang_major__ >= 11
+#pragma float_control(pop)
+#endif
+#ifdef priority_Model1_mlgo_pushed_options
+#undef priority_Model1_mlgo_pushed_options
+#pragma GCC pop_options
+#endif
 #ifdef __clang__
 #pragma clang diagnostic pop
 #endif
 
 #undef priority_Model1_mlgo_small
 #undef priority_Model1_mlgo_specialize
+#undef priority_Model1_mlgo_attributes
+#undef priority_Model1_mlgo_target
 #undef priority_Model1_mlgo_function
 #undef priority_Model1_mlgo_step
 #undef priority_Model1_mlgo_api
 #undef priority_Model1_mlgo_clang_avx512
 #undef priority_Model1_mlgo_may_alias
+#undef priority_Model1_mlgo_keep_loop
+#undef priority_Model1_mlgo_widest_move
 #undef priority_Model1_mlgo_inline
 #undef priority_Model1_mlgo_mask
 #undef priority_Model1_mlgo_settle
+#undef priority_Model1_mlgo_conceal
+#undef priority_Model1_mlgo_forget
 #undef priority_Model1_mlgo_offset_of
+#undef priority_Model1_mlgo_odd_modes
+#undef priority_Model1_mlgo_get_modes
+#undef priority_Model1_mlgo_set_modes
 #undef priority_Model1_mlgo_member
 #undef priority_Model1_mlgo_trace
 #undef priority_Model1_mlgo_layer_kinds

@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_F22CF66059E80799
-#define MLGO_regalloc_Model1_F22CF66059E80799
+#ifndef MLGO_regalloc_Model1_97CBB9404707F214
+#define MLGO_regalloc_Model1_97CBB9404707F214
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -21,9 +21,8 @@
 #include <stdint.h>
 #endif
 
-#if (defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||          \
-     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__)) && 1
-#error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
+#if INTPTR_MAX < 264
+#error "This model is too large for the target's address space."
 #endif
 
 /* The types of <mlgo/model.h>. In C++ this may be inside a namespace, so they are not shared. */
@@ -75,6 +74,7 @@ typedef struct regalloc_Model1_t {
   } out;
   /* The rest is private. */
   char scratch[203];
+  char isa[1];
 } regalloc_Model1_t;
 
 /* Zeroes the inputs, and sets the initial state. */
@@ -95,6 +95,48 @@ static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
 #pragma clang diagnostic ignored "-Wpass-failed"
 #endif
 
+/* The model needs IEEE arithmetic, whatever the flags of the file that includes it. */
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) ||                               \
+    defined(__NO_SIGNED_ZEROS__) || defined(_M_FP_FAST)
+#if defined(__clang__) ? !(defined(__x86_64__) ? __clang_major__ >= 14                             \
+                                               : defined(__aarch64__) && __clang_major__ >= 17)    \
+                       : !defined(__GNUC__) || __GNUC__ < 12
+#error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
+#elif !defined(__clang__)
+#define regalloc_Model1_mlgo_pushed_options
+#pragma GCC push_options
+#pragma GCC optimize("no-fast-math", "no-unsafe-math-optimizations", "no-finite-math-only",        \
+                     "no-associative-math", "no-reciprocal-math", "signed-zeros")
+#endif
+#endif
+#if defined(__clang__) && __clang_major__ >= 11
+#pragma clang diagnostic ignored "-Wignored-pragmas"
+#pragma float_control(precise, on, push)
+#if __has_warning("-Wnan-infinity-disabled")
+#pragma clang diagnostic error "-Wnan-infinity-disabled"
+#endif
+#endif
+
+/* On some targets clang ignores that pragma, and most of its flags define no macro. They show in
+   what the optimiser thinks it knows of an arbitrary float. This leaves no code. */
+#if defined(__clang__) && __clang_major__ >= 14
+void regalloc_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
+static inline void regalloc_Model1_mlgo_check_flags(void) {
+  int32_t bits;
+  __asm__("" : "=r"(bits));
+  const float x = __builtin_bit_cast(float, bits);
+  const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
+  const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
+  const int nans = __builtin_isnan(x), infinities = __builtin_isinf(x);
+  if (__builtin_constant_p(signed_zeros) || __builtin_constant_p(division) ||
+      __builtin_constant_p(nans) || __builtin_constant_p(infinities))
+    regalloc_Model1_mlgo_needs_ieee();
+}
+#else
+static inline void regalloc_Model1_mlgo_check_flags(void) {}
+#endif
+
 #define regalloc_Model1_mlgo_small 0
 #define regalloc_Model1_mlgo_layer_kinds 0
 
@@ -109,17 +151,26 @@ static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
 #define regalloc_Model1_mlgo_specialize 0
 #endif
 
+/* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
+#if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
+#define regalloc_Model1_mlgo_attributes unused, target("ieee-fp")
+#define regalloc_Model1_mlgo_target(features) __attribute__((target(features ",ieee-fp")))
+#else
+#define regalloc_Model1_mlgo_attributes unused
+#define regalloc_Model1_mlgo_target(features) __attribute__((target(features)))
+#endif
+
 #if regalloc_Model1_mlgo_specialize
-#define regalloc_Model1_mlgo_function static inline __attribute__((always_inline, unused))
+#define regalloc_Model1_mlgo_function static inline __attribute__((always_inline, regalloc_Model1_mlgo_attributes))
 #elif defined(__GNUC__)
-#define regalloc_Model1_mlgo_function static inline __attribute__((unused))
+#define regalloc_Model1_mlgo_function static inline __attribute__((regalloc_Model1_mlgo_attributes))
 #else
 #define regalloc_Model1_mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
 #ifdef __GNUC__
-#define regalloc_Model1_mlgo_step static __attribute__((noinline, unused))
+#define regalloc_Model1_mlgo_step static __attribute__((noinline, regalloc_Model1_mlgo_attributes))
 #else
 #define regalloc_Model1_mlgo_step static
 #endif
@@ -130,8 +181,8 @@ static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
 #define regalloc_Model1_mlgo_api static inline
 #endif
 
-/* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it, so where it
-   may use those instructions, a select's operands are kept opaque. */
+/* clang 22 miscompiles an AVX-512 select that it merges into a vpternlog with the bit logic before
+   it (llvm-project issue 157929), so where it may use that, a select's operands are kept opaque. */
 #if !defined(__clang__)
 #define regalloc_Model1_mlgo_clang_avx512(lanes) 0
 #elif defined(__AVX512F__)
@@ -157,16 +208,55 @@ typedef int64_t regalloc_Model1_mlgo_i64 regalloc_Model1_mlgo_may_alias;
 
 typedef float regalloc_Model1_mlgo_f32 regalloc_Model1_mlgo_may_alias;
 
+/* At least 32 bits, since arithmetic on shapes goes beyond the size of any object. */
+#if INTPTR_MAX < INT32_MAX
+typedef int32_t regalloc_Model1_mlgo_index;
+#else
 typedef intptr_t regalloc_Model1_mlgo_index;
+#endif
 
 enum { regalloc_Model1_mlgo_type_i1, regalloc_Model1_mlgo_type_i8, regalloc_Model1_mlgo_type_i16, regalloc_Model1_mlgo_type_i32, regalloc_Model1_mlgo_type_i64, regalloc_Model1_mlgo_type_f32 };
 
-regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_copy(void *to, const void *from, regalloc_Model1_mlgo_index bytes) {
+/* Keeps a loop from becoming a call of memcpy or memset. */
 #ifdef __GNUC__
-  __builtin_memcpy(to, from, (size_t)bytes);
+#define regalloc_Model1_mlgo_keep_loop() __asm__ volatile("")
 #else
-  for (regalloc_Model1_mlgo_index i = 0; i < bytes; i++)
-    ((char *)to)[i] = ((const char *)from)[i];
+#define regalloc_Model1_mlgo_keep_loop() ((void)0)
+#endif
+
+/* The most bytes that one load and store can move, at any alignment. */
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#define regalloc_Model1_mlgo_widest_move 16
+#elif defined(__GNUC__) &&                                                                         \
+    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#define regalloc_Model1_mlgo_widest_move 4
+#else
+#define regalloc_Model1_mlgo_widest_move 1
+#endif
+
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_copy(void *to, const void *from, regalloc_Model1_mlgo_index bytes) {
+  char *target = (char *)to;
+  const char *source = (const char *)from;
+#if regalloc_Model1_mlgo_widest_move == 1
+  for (regalloc_Model1_mlgo_index i = 0; i < bytes; i++) {
+    target[i] = source[i];
+    regalloc_Model1_mlgo_keep_loop();
+  }
+#else
+  for (regalloc_Model1_mlgo_index i = 0; i < (bytes & -regalloc_Model1_mlgo_widest_move); i += regalloc_Model1_mlgo_widest_move) {
+    __builtin_memcpy(target + i, source + i, regalloc_Model1_mlgo_widest_move);
+    regalloc_Model1_mlgo_keep_loop();
+  }
+#if regalloc_Model1_mlgo_widest_move == 16
+  if (bytes & 8)
+    __builtin_memcpy(target + (bytes & -16), source + (bytes & -16), 8);
+  if (bytes & 4)
+    __builtin_memcpy(target + (bytes & -8), source + (bytes & -8), 4);
+#endif
+  if (bytes & 2)
+    __builtin_memcpy(target + (bytes & -4), source + (bytes & -4), 2);
+  if (bytes & 1)
+    target[bytes - 1] = source[bytes - 1];
 #endif
 }
 
@@ -190,8 +280,42 @@ typedef int32_t regalloc_Model1_mlgo_vi;
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+w"(x))
 #elif defined(__arm__) && defined(__ARM_FP)
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+t"(x))
+#elif defined(__clang__)
+#define regalloc_Model1_mlgo_settle(x) __asm__("" : "+r"(x))
 #else
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
+#endif
+
+#ifdef __clang__
+#define regalloc_Model1_mlgo_conceal(bits) regalloc_Model1_mlgo_settle(bits)
+#else
+#define regalloc_Model1_mlgo_conceal(bits) ((void)0)
+#endif
+
+typedef union {
+  regalloc_Model1_mlgo_vf number;
+  regalloc_Model1_mlgo_vi bits;
+} regalloc_Model1_mlgo_pun;
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_bits(regalloc_Model1_mlgo_vf x) {
+  regalloc_Model1_mlgo_pun pun;
+  pun.number = x;
+  regalloc_Model1_mlgo_conceal(pun.bits);
+  return pun.bits;
+}
+
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_vi bits) {
+  regalloc_Model1_mlgo_pun pun;
+  regalloc_Model1_mlgo_conceal(bits);
+  pun.bits = bits;
+  return pun.number;
+}
+
+/* A macro, since a function's result would again be taken for finite. */
+#if defined(__clang__) && __clang_major__ >= 9
+#define regalloc_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(regalloc_Model1_mlgo_vf, regalloc_Model1_mlgo_bits(x)))
+#else
+#define regalloc_Model1_mlgo_forget(x) ((void)0)
 #endif
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
@@ -199,18 +323,6 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_rounded
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   regalloc_Model1_mlgo_settle(x);
 #endif
-  return x;
-}
-
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_bits(regalloc_Model1_mlgo_vf x) {
-  regalloc_Model1_mlgo_vi bits;
-  regalloc_Model1_mlgo_copy(&bits, &x, 4);
-  return bits;
-}
-
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_vi bits) {
-  regalloc_Model1_mlgo_vf x;
-  regalloc_Model1_mlgo_copy(&x, &bits, 4);
   return x;
 }
 
@@ -245,7 +357,7 @@ regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_f32(void *p, regallo
   ((regalloc_Model1_mlgo_f32 *)p)[i] = v;
 }
 
-/* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
+/* Keeps a compiler from turning vector work into scalar work. */
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_opaque(regalloc_Model1_mlgo_vi v) {
 #if regalloc_Model1_mlgo_clang_avx512(1)
   __asm__("" : "+r"(v));
@@ -254,7 +366,10 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_opaque(
 }
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_smaller(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
-  return a < b ? a : b;
+  regalloc_Model1_mlgo_forget(a), regalloc_Model1_mlgo_forget(b);
+  if (a < b)
+    return a;
+  return b;
 }
 
 enum {
@@ -272,6 +387,7 @@ typedef struct {
   void *output;
   int type, combiner;
   regalloc_Model1_mlgo_index outer, length, inner;
+  regalloc_Model1_mlgo_index count; /* for the kernels that leave several elements of it */
 } regalloc_Model1_mlgo_reduction;
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_i32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vi a, regalloc_Model1_mlgo_vi b) {
@@ -298,12 +414,10 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_sub_f32
   return regalloc_Model1_mlgo_rounded(a - b);
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_equal_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
-  return regalloc_Model1_mlgo_mask(a == b);
-}
-
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_vf a) {
-  return ~regalloc_Model1_mlgo_equal_f32(a, a);
+  regalloc_Model1_mlgo_forget(a);
+  const regalloc_Model1_mlgo_vf same = a;
+  return ~regalloc_Model1_mlgo_mask(a == same);
 }
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
@@ -341,6 +455,88 @@ regalloc_Model1_mlgo_function regalloc_Model1_mlgo_index regalloc_Model1_mlgo_ax
   return out / p->inner * p->length * p->inner + out % p->inner;
 }
 
+#ifdef __GNUC__
+#define regalloc_Model1_mlgo_offset_of(type, member) __builtin_offsetof(type, member)
+#else
+#define regalloc_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
+#endif
+
+/* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_fill(void *memory, regalloc_Model1_mlgo_index bytes, const void *pattern, regalloc_Model1_mlgo_index size) {
+  for (regalloc_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
+    regalloc_Model1_mlgo_copy((char *)memory + i, pattern, size);
+    regalloc_Model1_mlgo_keep_loop();
+  }
+  regalloc_Model1_mlgo_copy((char *)memory + bytes / size * size, pattern, bytes % size);
+}
+
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_clear(void *memory, size_t bytes) {
+  static const uint64_t zeros[2] = {0, 0};
+  regalloc_Model1_mlgo_fill(memory, (regalloc_Model1_mlgo_index)bytes, zeros, 16);
+}
+
+/* A specialised kernel's arguments must dissolve into constants early, which memset prevents. */
+#if regalloc_Model1_mlgo_specialize && defined(__cplusplus)
+#define regalloc_Model1_mlgo_clear_arguments(pointer) (*(pointer) = {})
+#elif regalloc_Model1_mlgo_specialize
+#define regalloc_Model1_mlgo_clear_arguments(pointer) (*(pointer) = (__typeof__(*(pointer))){0})
+#else
+#define regalloc_Model1_mlgo_clear_arguments(pointer) regalloc_Model1_mlgo_clear(pointer, sizeof *(pointer))
+#endif
+
+/* A program linked with -ffast-math flushes subnormals to zero. `mlgo_odd_modes` are the bits of
+   the control register for that, and for rounding other than to nearest. */
+#if defined(__GNUC__) && defined(__SSE2__)
+typedef uint32_t regalloc_Model1_mlgo_modes;
+#define regalloc_Model1_mlgo_odd_modes 0xe040
+#define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
+#define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
+#elif defined(__GNUC__) && defined(__aarch64__) && defined(__ARM_FP)
+typedef uintptr_t regalloc_Model1_mlgo_modes;
+#define regalloc_Model1_mlgo_odd_modes 0x1c00000
+#define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
+#define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
+#elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
+typedef uintptr_t regalloc_Model1_mlgo_modes;
+#define regalloc_Model1_mlgo_odd_modes 0x1c00000
+#define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
+#define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
+#else
+typedef int regalloc_Model1_mlgo_modes;
+#define regalloc_Model1_mlgo_odd_modes 0
+#define regalloc_Model1_mlgo_get_modes(modes) ((void)0)
+#define regalloc_Model1_mlgo_set_modes(modes) ((void)(modes))
+#endif
+
+/* Returns the caller's modes, for `restore_modes`. */
+regalloc_Model1_mlgo_function regalloc_Model1_mlgo_modes regalloc_Model1_mlgo_use_ieee_modes(void) {
+  regalloc_Model1_mlgo_modes callers = 0;
+  regalloc_Model1_mlgo_get_modes(callers);
+  if (callers & regalloc_Model1_mlgo_odd_modes) {
+    const regalloc_Model1_mlgo_modes ieee = callers & ~(regalloc_Model1_mlgo_modes)regalloc_Model1_mlgo_odd_modes;
+    regalloc_Model1_mlgo_set_modes(ieee);
+  }
+  return callers;
+}
+
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_restore_modes(regalloc_Model1_mlgo_modes callers) {
+  if (callers & regalloc_Model1_mlgo_odd_modes)
+    regalloc_Model1_mlgo_set_modes(callers);
+}
+
+/* An instance may come from malloc, so scratch finds its own cache line. */
+regalloc_Model1_mlgo_function char *regalloc_Model1_mlgo_align(void *memory, size_t alignment) {
+  return (char *)memory + (0 - (uintptr_t)memory) % alignment;
+}
+
+regalloc_Model1_mlgo_function int regalloc_Model1_mlgo_same_text(const char *a, const char *b) {
+  for (; *a && *a == *b; a++)
+    b++;
+  return *a == *b;
+}
+
+#define regalloc_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
+
 /* An integer that orders as the element does. Zeros tie; NaN is first or last. */
 regalloc_Model1_mlgo_function int32_t regalloc_Model1_mlgo_order_key(const regalloc_Model1_mlgo_reduction *p, regalloc_Model1_mlgo_index i) {
   const int32_t x = regalloc_Model1_mlgo_load(p->type, p->input, i, 1);
@@ -363,38 +559,6 @@ regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_argmax(const regalloc_Mo
     regalloc_Model1_mlgo_store_i32(p->output, out, 1, INT32_MAX - (int32_t)best);
   }
 }
-
-#ifdef __cplusplus
-#define regalloc_Model1_mlgo_zeroed                                                                                \
-  {                                                                                                \
-  }
-#else
-#define regalloc_Model1_mlgo_zeroed {0}
-#endif
-
-#ifdef __GNUC__
-#define regalloc_Model1_mlgo_offset_of(type, member) __builtin_offsetof(type, member)
-#else
-#define regalloc_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
-#endif
-
-regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_clear(void *memory, size_t bytes) {
-  for (size_t i = 0; i < bytes; i++)
-    ((char *)memory)[i] = 0;
-}
-
-/* An instance may come from malloc, so scratch finds its own cache line. */
-regalloc_Model1_mlgo_function char *regalloc_Model1_mlgo_align(void *memory, size_t alignment) {
-  return (char *)memory + (0 - (uintptr_t)memory) % alignment;
-}
-
-regalloc_Model1_mlgo_function int regalloc_Model1_mlgo_same_text(const char *a, const char *b) {
-  for (; *a && *a == *b; a++)
-    b++;
-  return *a == *b;
-}
-
-#define regalloc_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
 
 /* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
@@ -440,7 +604,9 @@ regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step1_loop(const void*
 
 /* argmax maximum 1x33x1 */
 regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step2_argmax(const void* v1, void* v2) {
-  regalloc_Model1_mlgo_reduction v3 = regalloc_Model1_mlgo_zeroed;
+  regalloc_Model1_mlgo_reduction v3;
+  regalloc_Model1_mlgo_reduction* v4 = &v3;
+  regalloc_Model1_mlgo_clear_arguments(v4);
   v3.input = v1;
   v3.output = v2;
   v3.combiner = regalloc_Model1_mlgo_maximum;
@@ -448,7 +614,6 @@ regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step2_argmax(const voi
   v3.length = 33;
   v3.outer = 1;
   v3.type = regalloc_Model1_mlgo_type_f32;
-  regalloc_Model1_mlgo_reduction* v4 = &v3;
   regalloc_Model1_mlgo_argmax(v4);
   return;
 }
@@ -516,7 +681,10 @@ regalloc_Model1_mlgo_api void regalloc_Model1_init(regalloc_Model1_t* v1) {
 regalloc_Model1_mlgo_api void regalloc_Model1_run(regalloc_Model1_t* v1) {
   char* v2 = regalloc_Model1_mlgo_member(v1, scratch);
   char* v3 = regalloc_Model1_mlgo_align(v2, 64);
+  regalloc_Model1_mlgo_check_flags();
+  regalloc_Model1_mlgo_modes v4 = regalloc_Model1_mlgo_use_ieee_modes();
   regalloc_Model1_mlgo_plain_run(v1, v3);
+  regalloc_Model1_mlgo_restore_modes(v4);
   return;
 }
 
@@ -562,22 +730,38 @@ public:
 }
 #endif
 
+#if defined(__clang__) && __clang_major__ >= 11
+#pragma float_control(pop)
+#endif
+#ifdef regalloc_Model1_mlgo_pushed_options
+#undef regalloc_Model1_mlgo_pushed_options
+#pragma GCC pop_options
+#endif
 #ifdef __clang__
 #pragma clang diagnostic pop
 #endif
 
 #undef regalloc_Model1_mlgo_small
 #undef regalloc_Model1_mlgo_specialize
+#undef regalloc_Model1_mlgo_attributes
+#undef regalloc_Model1_mlgo_target
 #undef regalloc_Model1_mlgo_function
 #undef regalloc_Model1_mlgo_step
 #undef regalloc_Model1_mlgo_api
 #undef regalloc_Model1_mlgo_clang_avx512
 #undef regalloc_Model1_mlgo_may_alias
+#undef regalloc_Model1_mlgo_keep_loop
+#undef regalloc_Model1_mlgo_widest_move
 #undef regalloc_Model1_mlgo_inline
 #undef regalloc_Model1_mlgo_mask
 #undef regalloc_Model1_mlgo_settle
-#undef regalloc_Model1_mlgo_zeroed
+#undef regalloc_Model1_mlgo_conceal
+#undef regalloc_Model1_mlgo_forget
 #undef regalloc_Model1_mlgo_offset_of
+#undef regalloc_Model1_mlgo_clear_arguments
+#undef regalloc_Model1_mlgo_odd_modes
+#undef regalloc_Model1_mlgo_get_modes
+#undef regalloc_Model1_mlgo_set_modes
 #undef regalloc_Model1_mlgo_member
 #undef regalloc_Model1_mlgo_trace
 #undef regalloc_Model1_mlgo_layer_kinds

@@ -36,7 +36,8 @@ static void check_type(Compilation *c, Findings *findings, MlirOperation op, Mli
 }
 
 /* MLIR calls discardable whatever an operator's definition lacks, which includes all that later
-   versions of TOSA add. A name with a dot is another dialect's annotation, and changes no result. */
+   versions of TOSA add. A name with a dot is another dialect's annotation, and changes no result.
+ */
 static void check_attributes(Compilation *c, Findings *findings, MlirOperation op) {
   for (intptr_t i = 0; i < mlirOperationGetNumDiscardableAttributes(op); i++) {
     const MlirNamedAttribute named = mlirOperationGetDiscardableAttribute(op, i);

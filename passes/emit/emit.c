@@ -4,8 +4,6 @@
 
 #include "passes.h"
 
-#include <string.h>
-
 typedef struct {
   Isa isa, newest; /* the section serves every instruction set from the one to the other */
   MlirOperation kernels;
@@ -66,18 +64,34 @@ static Values begin_public_function(Emitter *e, const char *suffix, MlirType res
   return parameters;
 }
 
+/* A variable that starts with one value throughout is filled from a short run of it. */
+static void shorten_initial_splats(Compilation *c) {
+  const Cursor end = cursor(c);
+  FOR_EACH_OP (op, end.block) {
+    Scalar splat;
+    if (!is_op(op, "mlgo.initialize") || !get_splat(operand(op, 0), &splat))
+      continue;
+    const MlirValue whole = operand(op, 0);
+    move_before(c, op);
+    mlirOperationSetOperand(op, 0,
+                            build_splat(c, element_of(whole), smaller(count_of(whole), 16), splat));
+  }
+  move_to(c, end);
+}
+
 static void emit_init(Emitter *e, Operations originals) {
   begin_public_function(e, "init", NO_TYPE, 1);
   const MlirValue size = literal(e, index_type(e), format(e->c, "sizeof(%s_t)", e->name));
   call_kernel(e, PLAIN, "clear", NO_TYPE, VALUES(e->instance, size));
   for (size_t i = 0; i < originals.count; i++) {
     const MlirOperation op = originals.items[i];
-    if (!is_op(op, "mlgo.initialize"))
+    if (!is_op(op, "mlgo.initialize") || !count_of(operand(op, 0)))
       continue;
     const MlirValue to = address_of(e, (Pointer){.memory = operand(op, 1)});
     const MlirValue from = address_of(e, (Pointer){.memory = operand(op, 0)});
-    call_kernel(e, PLAIN, "copy", NO_TYPE,
-                VALUES(to, from, index_literal(e, bytes_of(operand(op, 0)))));
+    const MlirValue bytes = index_literal(e, bytes_of(operand(op, 1)));
+    call_kernel(e, PLAIN, "fill", NO_TYPE,
+                VALUES(to, bytes, from, index_literal(e, bytes_of(operand(op, 0)))));
   }
   end_function(e, NO_VALUES);
 }
@@ -89,6 +103,12 @@ static void emit_run(Emitter *e, Sections sections) {
       call_kernel(e, PLAIN, "member", bytes, VALUES(e->instance, literal(e, bytes, "scratch")));
   const MlirValue scratch = call_kernel(e, PLAIN, "align", bytes,
                                         VALUES(unaligned, index_literal(e, scratch_alignment(e))));
+  MlirValue callers_modes = NO_VALUE;
+  if (e->uses_floats) {
+    call(e, format(e->c, "%s_mlgo_check_flags", e->name), NO_TYPE, NO_VALUES);
+    callers_modes =
+        call_kernel(e, PLAIN, "use_ieee_modes", c_type(e, use(e, PLAIN, "modes")), NO_VALUES);
+  }
   const Cursor end = cursor(e->c);
   MlirOperation choice = {0};
   if (sections.count > 1) {
@@ -96,8 +116,10 @@ static void emit_run(Emitter *e, Sections sections) {
     int64_t cases[ISA_COUNT];
     for (size_t i = 0; i < sections.count; i++)
       cases[i] = sections.items[i].isa + 1;
+    const MlirValue kept =
+        call_kernel(e, PLAIN, "member", bytes, VALUES(e->instance, literal(e, bytes, "isa")));
     const MlirValue best =
-        call_kernel(e, PLAIN, "best_isa", mlirIntegerTypeGet(e->c->context, 32), NO_VALUES);
+        call_kernel(e, PLAIN, "best_isa", mlirIntegerTypeGet(e->c->context, 32), VALUES(kept));
     choice = build_switch(e, best, (int)sections.count - 1, cases);
   }
   for (size_t i = 0; i < sections.count; i++) {
@@ -106,6 +128,8 @@ static void emit_run(Emitter *e, Sections sections) {
     call(e, sections.items[i].schedule, NO_TYPE, VALUES(e->instance, scratch));
   }
   move_to(e->c, end);
+  if (e->uses_floats)
+    call_kernel(e, PLAIN, "restore_modes", NO_TYPE, VALUES(callers_modes));
   end_function(e, NO_VALUES);
 }
 
@@ -115,33 +139,6 @@ static void emit_lookup(Emitter *e, const char *suffix, size_t first, size_t cou
   PUSH(e->c, arguments, index_literal(e, (int64_t)(first + count)));
   end_function(
       e, VALUES(call(e, format(e->c, "%s_mlgo_find", e->name), c_type(e, "void *"), arguments)));
-}
-
-static uint64_t hash_bytes(uint64_t hash, const void *data, size_t size) {
-  for (size_t i = 0; i < size; i++)
-    hash = (hash ^ ((const unsigned char *)data)[i]) * UINT64_C(0x100000001b3);
-  return hash;
-}
-
-static uint64_t hash_text(uint64_t hash, const char *text) {
-  return text ? hash_bytes(hash, text, strlen(text) + 1) : hash;
-}
-
-/* Two models of one name can share a file, in namespaces, so a guard depends on the contents. */
-static const char *guard_name(Emitter *e) {
-  const Operations ops = operations_under(e->c, e->c->module);
-  uint64_t hash = UINT64_C(0xcbf29ce484222325);
-  Map hashes = {0};
-  for (size_t i = 0; i < ops.count; i++) {
-    const MlirOperation op = ops.items[i];
-    hash = hash_text(hash_text(hash, get_string(op, "value")), get_string(op, "callee"));
-    for (int j = 0; j < operand_count(op); j++) {
-      uint64_t *first_use = map_entry(e->c, &hashes, operand(op, j).ptr, sizeof *first_use);
-      *first_use = *first_use ? *first_use : hash;
-      hash = hash_bytes(hash, first_use, sizeof *first_use);
-    }
-  }
-  return format(e->c, "MLGO_%s_%016" PRIX64, e->name, hash);
 }
 
 static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
@@ -163,8 +160,18 @@ static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
     verbatim(e, "#endif\n");
 }
 
+static bool uses_floats(Compilation *c) {
+  const Operations ops = operations_under(c, c->module);
+  for (size_t i = 0; i < ops.count; i++)
+    if (mlirOperationGetNumResults(ops.items[i]) && starts_with(name_of(ops.items[i]), "mlgo.") &&
+        element_of(result(ops.items[i])) == F32)
+      return true;
+  return false;
+}
+
 bool emit_c(Compilation *c) {
-  Emitter e = {.c = c, .name = model_name(c)};
+  Emitter e = {.c = c, .name = model_name(c), .uses_floats = uses_floats(c)};
+  shorten_initial_splats(c);
   const Operations originals = operations_in(c, c->block);
   load_library(&e);
   collect_ports(&e);

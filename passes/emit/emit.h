@@ -52,6 +52,7 @@ typedef struct {
   LIST(Routine *) routines;
   Operations numbered_steps, constants;
   int64_t constant_bytes;
+  bool uses_floats;
   /* The parameters of the function being emitted. */
   MlirValue instance, scratch;
 } Emitter;
@@ -111,6 +112,9 @@ const char *declarations(Emitter *e);
 const char *descriptor(Emitter *e);
 const char *trace_hook(Emitter *e);
 const char *cpp_class(Emitter *e);
+
+/* guard.c */
+const char *guard_name(Emitter *e);
 
 /* names.c */
 const char *model_name(Compilation *c);

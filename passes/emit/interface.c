@@ -3,6 +3,7 @@
 
 #include "support/layers.h"
 
+#include <ctype.h>
 #include <mlgo/version.h>
 #include <string.h>
 
@@ -107,13 +108,33 @@ int scratch_alignment(const Emitter *e) {
   return e->c->options.small || get_int(e->c->module, "mlgo.scratch_bytes") < 64 ? 8 : 64;
 }
 
-static bool uses_floats(Emitter *e) {
-  const Operations ops = operations_under(e->c, e->c->module);
-  for (size_t i = 0; i < ops.count; i++)
-    if (starts_with(name_of(ops.items[i]), "mlgo.") && mlirOperationGetNumResults(ops.items[i]) &&
-        element_of(result(ops.items[i])) == F32)
-      return true;
-  return false;
+/* A member such as `Status` may be a macro of a system header. Lower-case ones are few, and
+   safe_identifier knows them. */
+static const char *for_each_possible_macro(Emitter *e, const char *path) {
+  const Ports lists[] = {e->inputs, e->outputs, e->variables};
+  Text text = {0};
+  for (size_t i = 0; i < COUNT_OF(lists); i++)
+    for (size_t j = 0; j < lists[i].count; j++)
+      if (lists[i].items[j].member && isupper((unsigned char)*lists[i].items[j].member))
+        append(e->c, &text, "%s",
+               fill_in(e, path, NAMES("member", lists[i].items[j].member, NULL)));
+  return text_of(&text);
+}
+
+static const char *for_floats(Emitter *e, const char *path) {
+  const char *complaint = "This model needs IEEE arithmetic. Compile the file that includes it "
+                          "with -fno-fast-math.";
+  return e->uses_floats ? fill_in(e, path, NAMES("complaint", complaint, NULL)) : "";
+}
+
+static int64_t largest_object(Emitter *e) {
+  int64_t largest = get_int(e->c->module, "mlgo.scratch_bytes");
+  FOR_EACH_OP (op, region_block(e->c->module, 0))
+    if (is_op(op, "mlgo.buffer"))
+      largest = larger(largest, bytes_of(result(op)));
+  for (size_t i = 0; i < e->constants.count; i++)
+    largest = larger(largest, bytes_of(result(e->constants.items[i])));
+  return largest;
 }
 
 static int layer_kinds(const Emitter *e) {
@@ -139,7 +160,7 @@ const char *declarations(Emitter *e) {
   append(c, &members, "  /* The rest is private. */\n");
   if (e->variables.count)
     append_members(e, &members, "state", e->variables);
-  append(c, &members, "  char scratch[%" PRId64 "];\n",
+  append(c, &members, "  char scratch[%" PRId64 "];\n  char isa[1];\n",
          get_int(c->module, "mlgo.scratch_bytes") + scratch_alignment(e) - 1);
 
   const char *types = strstr(embedded_file(c, "model.h"), "typedef");
@@ -147,8 +168,10 @@ const char *declarations(Emitter *e) {
   return fill_in(e, "emit/declarations.in",
                  NAMES("members", members.items, "model_types", format(c, "%.*s", length, types),
                        "layer_kinds", format(c, "%d", layer_kinds(e)), "small",
-                       c->options.small ? "1" : "0", "uses_floats", uses_floats(e) ? "1" : "0",
-                       NULL));
+                       c->options.small ? "1" : "0", "ieee_begin",
+                       for_floats(e, "emit/ieee_begin.in"), "largest_object",
+                       format(c, "%" PRId64, largest_object(e)), "hide_macros",
+                       for_each_possible_macro(e, "emit/hide_macro.in"), NULL));
 }
 
 const char *descriptor(Emitter *e) {
@@ -207,5 +230,7 @@ const char *cpp_class(Emitter *e) {
                            "timeval", "timespec", "uint", "ulong", "ushort", NULL)))
     name = format(c, "%s_", name);
   return fill_in(e, "emit/class.in",
-                 NAMES("class", name, "result_type", type, "return", statement, NULL));
+                 NAMES("class", name, "result_type", type, "return", statement, "ieee_end",
+                       for_floats(e, "emit/ieee_end.in"), "restore_macros",
+                       for_each_possible_macro(e, "emit/restore_macro.in"), NULL));
 }

@@ -1,7 +1,7 @@
 /* Emits an `mlgo.loop`: whole vectors along its innermost dimension, then one partial vector. */
 #include "emit/emit.h"
 
-enum { SHORTEST_VECTOR = 4, SHORTEST_COPY = 16 };
+enum { SHORTEST_VECTOR = 4, SHORTEST_COPY = 16, MOST_INLINE_BYTES = 64 };
 
 typedef struct {
   Emitter *e;
@@ -168,12 +168,32 @@ static void emit_body(Nest *n, int64_t lanes) {
   }
 }
 
+/* A C compiler turns a long loop that fills or copies into a call of memset or memcpy. */
+static bool invites_library_call(const Nest *n, int d) {
+  int64_t count = 1;
+  for (; d < n->nest.rank; d++)
+    count *= n->nest.shape[d];
+  FOR_EACH_OP (op, n->body) {
+    const MlirOperation source = is_op(op, "mlgo.store") ? producer(operand(op, 0)) : op;
+    if (is_op(op, "mlgo.store") && (!function_of(source) || is_op(source, "mlgo.keep_i32")) &&
+        count * elements[element_of(operand(op, 1))].bytes > MOST_INLINE_BYTES)
+      return true;
+  }
+  return false;
+}
+
+static void begin_dimension(Nest *n, int d, int64_t end, int64_t step) {
+  n->counters[d] = begin_for(n->e, index_literal(n->e, end), step);
+  if (invites_library_call(n, d))
+    call_kernel(n->e, PLAIN, "keep_loop", NO_TYPE, NO_VALUES);
+}
+
 static void emit_vectors(Nest *n, int d) {
   Emitter *e = n->e;
   const Cursor after = cursor(e->c);
   const int64_t lanes = isas[n->isa].lanes, size = n->nest.shape[d], whole = size / lanes * lanes;
   if (whole > lanes)
-    n->counters[d] = begin_for(e, index_literal(e, whole), lanes);
+    begin_dimension(n, d, whole, lanes);
   if (whole)
     emit_body(n, lanes);
   move_to(e->c, after);
@@ -223,7 +243,7 @@ void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers) {
   }
   for (int d = listed; d < n.nest.rank - in_lanes; d++)
     if (!moves || d != move.transposed)
-      n.counters[d] = begin_for(e, index_literal(e, n.nest.shape[d]), 1);
+      begin_dimension(&n, d, n.nest.shape[d], 1);
   if (moves)
     emit_move(&n, &move);
   else if (in_lanes)

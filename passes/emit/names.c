@@ -19,7 +19,8 @@ static const char RESERVED[] =
     "typeid"
     " typename typeof typeof_unqual union unix unsigned using virtual void volatile while xor "
     "xor_eq"
-    " I L_tmpnam P_tmpdir h_addr h_errno sa_handler sa_sigaction sched_priority st_atime st_ctime"
+    " I IN cdecl hyper L_tmpnam P_tmpdir h_addr h_errno sa_handler sa_sigaction sched_priority "
+    "st_atime st_ctime"
     " st_mtime ";
 
 /* Names for which NAME_t or NAME_init is declared by the C library or POSIX. */

@@ -148,8 +148,10 @@ static void emit_kernel_call(Emitter *e, MlirOperation op, Values pointers) {
   Compilation *c = e->c;
   const MlirType type = c_type(e, use(e, PLAIN, get_string(op, "mlgo.arguments")));
   const MlirOperation variable = build(c, "emitc.variable", NO_VALUES, emitc_lvalue_type(type));
-  set_attribute(variable, "value",
-                emitc_opaque_attribute(c->context, ref(use(e, PLAIN, "zeroed"))));
+  set_attribute(variable, "value", emitc_opaque_attribute(c->context, ref("")));
+  const MlirOperation address =
+      build(c, "emitc.address_of", VALUES(result(variable)), emitc_pointer_type(type));
+  call_kernel(e, PLAIN, "clear_arguments", NO_TYPE, VALUES(result(address)));
   for (size_t i = 0; i < pointers.count; i++)
     assign_field(e, result(variable), operand_name(op, (int)i), pointers.items[i]);
   for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
@@ -158,8 +160,6 @@ static void emit_kernel_call(Emitter *e, MlirOperation op, Values pointers) {
       assign_field(e, result(variable), attribute_name(named),
                    literal(e, c_type(e, "int"), spell_field(e, named.attribute)));
   }
-  const MlirOperation address =
-      build(c, "emitc.address_of", VALUES(result(variable)), emitc_pointer_type(type));
   call_kernel(e, e->isa, name_of(op) + sizeof "mlgo", NO_TYPE, VALUES(result(address)));
 }
 

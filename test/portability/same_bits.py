@@ -6,6 +6,7 @@ Warnings are errors in every build.
 """
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
@@ -24,6 +25,20 @@ TESTS = Path(__file__).resolve().parent.parent
 
 # All that invites a compiler to fuse a product with a sum.
 EAGER = ("-march=native", "-ffp-contract=fast")
+# Flags that let a compiler assume more of floats than IEEE 754 says. Some also flush subnormals.
+LOOSE = {
+    "fast-math": ["-ffast-math"],
+    "unsafe": ["-funsafe-math-optimizations"],
+    "associative": ["-fassociative-math", "-fno-signed-zeros", "-fno-trapping-math"],
+    "reciprocal": ["-freciprocal-math"],
+    "finite": ["-ffinite-math-only"],
+}
+CLANG_LOOSE = {
+    "fast-model": ["-ffp-model=fast"],
+    "no-nans": ["-fno-honor-nans"],
+    "no-infinities": ["-fno-honor-infinities"],
+}
+INTEL = ["-masm=intel"] if "SSE2" in native_isas() else []
 COMPILERS = {"gcc": GCC, "clang": CLANG}
 
 
@@ -31,8 +46,10 @@ def all_targets():
     targets = {
         "g++": GXX,
         "clang++": CLANGXX,
+        "g++-fast-math": GXX.flags("-O1", "-ffast-math"),
         "aarch64-NEON": AARCH64.flags("-O2").isa("NEON"),
         "aarch64-PLAIN": AARCH64.flags("-O2").isa("PLAIN"),
+        "aarch64-fast-math": AARCH64.flags("-O2", "-ffast-math"),
         "s390x": S390X.flags("-O2"),
         "s390x-c99": S390X.flags("-O1", "-std=c99"),  # evaluates float expressions as double
     }
@@ -40,7 +57,14 @@ def all_targets():
         targets[f"{name}-sanitized"] = compiler.sanitized()
         targets[f"{name}-native"] = compiler.flags("-O3", *EAGER)
         targets |= {f"{name}-O{level}": compiler.flags(f"-O{level}") for level in "0123sg"}
+        targets[f"{name}-reckless"] = compiler.flags("-O3", *EAGER, "-ffast-math", *INTEL)
+        for kind, flags in (LOOSE | CLANG_LOOSE if compiler is CLANG else LOOSE).items():
+            targets[f"{name}-{kind}"] = compiler.flags("-O2", *flags).isa(native_isas()[-1])
+        for level in "0s":
+            targets[f"{name}-O{level}-fast-math"] = compiler.flags(f"-O{level}", "-ffast-math")
         for isa in native_isas():
+            loose = compiler.flags("-O2", "-ffast-math", *INTEL)
+            targets[f"{name}-{isa}-fast-math"] = loose.isa(isa)
             targets[f"{name}-{isa}"] = compiler.flags("-O2", *EAGER).isa(isa)
             targets[f"{name}-{isa}-sanitized"] = compiler.sanitized().isa(isa)
     return targets
@@ -59,20 +83,25 @@ def float_functions():
     return g.mlir(*results)
 
 
-def lower_models(scratch, graph_count):
-    headers = [lower(float_functions(), scratch / "float_functions.h")]
+def models(graph_count):
+    """Each one's name, text and options."""
+    yield "float_functions", float_functions(), []
     for file in sorted(TESTS.glob("operators/*.mlir")):
         for index, section in enumerate(read_sections(file)):
-            header = scratch / f"{file.stem.replace('-', '_')}_{index}.h"
-            headers.append(lower(section, header, *parse_options(section)))
+            yield f"{file.stem.replace('-', '_')}_{index}", section, parse_options(section)
     for name in ("size", "evict"):
-        headers.append(
-            lower(TESTS.parent / "models" / f"{name}.mlir", scratch / f"{name}_policy.h")
-        )
+        yield f"{name}_policy", TESTS.parent / "models" / f"{name}.mlir", []
     for family in compare.FAMILIES:
         for sample in (compare.draw_sample(family, 1000 + seed) for seed in range(graph_count)):
-            headers.append(lower(sample.text, scratch / f"{sample.name}.h"))
-    return headers
+            yield sample.name, sample.text, []
+
+
+def lower_models(scratch, graph_count, mode, only=""):
+    return [
+        lower(text, scratch / f"{name}.h", *options, mode)
+        for name, text, options in models(graph_count)
+        if re.match(only, name)
+    ]
 
 
 def draw_runs(rng, signature):
@@ -89,9 +118,13 @@ def main():
     parser.add_argument("scratch", type=Path)
     parser.add_argument("targets", nargs="*", default=list(targets), help=", ".join(targets))
     parser.add_argument("--graphs", type=int, default=1, help="random graphs of each family")
-    options = parser.parse_args()
+    parser.add_argument("--optimize", choices=["speed", "size"], default="speed")
+    parser.add_argument("--models", default="", metavar="REGEX")
+    options = parser.parse_intermixed_args()
 
-    headers = lower_models(options.scratch, options.graphs)
+    headers = lower_models(
+        options.scratch, options.graphs, f"--optimize={options.optimize}", options.models
+    )
     baseline = Program(headers, TCC)
     rng = np.random.default_rng(1)
     runs = [draw_runs(rng, signature) for signature in baseline.signatures]

@@ -3,7 +3,8 @@
    The files under kernels/ are ordinary C, and the compiler also copies from them into headers,
    one paragraph at a time. A paragraph defines each mlgo_ name that no earlier one mentions, so
    keep one definition to a paragraph and no blank line inside a preprocessor conditional.
-   Kernels are C99 and C++17, and use no libc, heap or mutable global. */
+   Kernels are C99 and C++17, and use no libc, heap or mutable global. An int may have 16 bits.
+   Floats are computed on and compared only through the functions of lanes/float.h. */
 #pragma once
 
 #include <stddef.h>
@@ -20,17 +21,26 @@
 #define mlgo_specialize 0
 #endif
 
+/* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
+#if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
+#define mlgo_attributes unused, target("ieee-fp")
+#define mlgo_target(features) __attribute__((target(features ",ieee-fp")))
+#else
+#define mlgo_attributes unused
+#define mlgo_target(features) __attribute__((target(features)))
+#endif
+
 #if mlgo_specialize
-#define mlgo_function static inline __attribute__((always_inline, unused))
+#define mlgo_function static inline __attribute__((always_inline, mlgo_attributes))
 #elif defined(__GNUC__)
-#define mlgo_function static inline __attribute__((unused))
+#define mlgo_function static inline __attribute__((mlgo_attributes))
 #else
 #define mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
 #ifdef __GNUC__
-#define mlgo_step static __attribute__((noinline, unused))
+#define mlgo_step static __attribute__((noinline, mlgo_attributes))
 #else
 #define mlgo_step static
 #endif
@@ -70,8 +80,8 @@
 #define mlgo_hide(x) ((void)0)
 #endif
 
-/* clang 22 miscompiles an AVX-512 select that it merges with the bit logic before it, so where it
-   may use those instructions, a select's operands are kept opaque. */
+/* clang 22 miscompiles an AVX-512 select that it merges into a vpternlog with the bit logic before
+   it (llvm-project issue 157929), so where it may use that, a select's operands are kept opaque. */
 #if !defined(__clang__)
 #define mlgo_clang_avx512(lanes) 0
 #elif defined(__AVX512F__)
@@ -97,7 +107,12 @@ typedef int64_t mlgo_i64 mlgo_may_alias;
 
 typedef float mlgo_f32 mlgo_may_alias;
 
+/* At least 32 bits, since arithmetic on shapes goes beyond the size of any object. */
+#if INTPTR_MAX < INT32_MAX
+typedef int32_t mlgo_index;
+#else
 typedef intptr_t mlgo_index;
+#endif
 
 enum { mlgo_type_i1, mlgo_type_i8, mlgo_type_i16, mlgo_type_i32, mlgo_type_i64, mlgo_type_f32 };
 
@@ -121,12 +136,46 @@ mlgo_function mlgo_index mlgo_round_up(mlgo_index a, mlgo_index b) {
   return mlgo_divide_up(a, b) * b;
 }
 
-mlgo_function void mlgo_copy(void *to, const void *from, mlgo_index bytes) {
+/* Keeps a loop from becoming a call of memcpy or memset. */
 #ifdef __GNUC__
-  __builtin_memcpy(to, from, (size_t)bytes);
+#define mlgo_keep_loop() __asm__ volatile("")
 #else
-  for (mlgo_index i = 0; i < bytes; i++)
-    ((char *)to)[i] = ((const char *)from)[i];
+#define mlgo_keep_loop() ((void)0)
+#endif
+
+/* The most bytes that one load and store can move, at any alignment. */
+#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#define mlgo_widest_move 16
+#elif defined(__GNUC__) &&                                                                         \
+    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#define mlgo_widest_move 4
+#else
+#define mlgo_widest_move 1
+#endif
+
+mlgo_function void mlgo_copy(void *to, const void *from, mlgo_index bytes) {
+  char *target = (char *)to;
+  const char *source = (const char *)from;
+#if mlgo_widest_move == 1
+  for (mlgo_index i = 0; i < bytes; i++) {
+    target[i] = source[i];
+    mlgo_keep_loop();
+  }
+#else
+  for (mlgo_index i = 0; i < (bytes & -mlgo_widest_move); i += mlgo_widest_move) {
+    __builtin_memcpy(target + i, source + i, mlgo_widest_move);
+    mlgo_keep_loop();
+  }
+#if mlgo_widest_move == 16
+  if (bytes & 8)
+    __builtin_memcpy(target + (bytes & -16), source + (bytes & -16), 8);
+  if (bytes & 4)
+    __builtin_memcpy(target + (bytes & -8), source + (bytes & -8), 4);
+#endif
+  if (bytes & 2)
+    __builtin_memcpy(target + (bytes & -4), source + (bytes & -4), 2);
+  if (bytes & 1)
+    target[bytes - 1] = source[bytes - 1];
 #endif
 }
 

@@ -10,7 +10,7 @@
 #define MLGO_ISA_AVX512 5
 #define MLGO_ISA_AVX512_VNNI 6
 /* The oldest and the newest instruction set to compile a path for. Windows stays with SSE2: gcc
-   does not align its stack for more there, and clang has no __builtin_cpu_supports. */
+   does not align its stack for more there. */
 #if defined(MLGO_ISA)
 #if MLGO_ISA < MLGO_ISA_PLAIN || MLGO_ISA > MLGO_ISA_AVX512_VNNI
 #error "MLGO_ISA must be one of the MLGO_ISA_ names above"
@@ -37,13 +37,30 @@
 #define mlgo_newest_isa MLGO_ISA_AVX512_VNNI
 #endif
 
-mlgo_function int32_t mlgo_best_isa(void) {
+/* Not __builtin_cpu_supports, which needs the compiler's run-time library. */
 #if mlgo_oldest_isa < mlgo_newest_isa
-  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
-      __builtin_cpu_supports("avx512vl"))
-    return __builtin_cpu_supports("avx512vnni") ? MLGO_ISA_AVX512_VNNI : MLGO_ISA_AVX512;
-  if (__builtin_cpu_supports("avx2"))
-    return mlgo_oldest_isa > MLGO_ISA_AVX2 ? mlgo_oldest_isa : MLGO_ISA_AVX2;
+mlgo_step char mlgo_ask_processor(void) {
+  uint32_t a = 1, b, c = 0, d, saved_registers;
+  __asm__ volatile("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
+  if ((c & 0x18000000) != 0x18000000) /* AVX and XGETBV */
+    return MLGO_ISA_SSE2;
+  __asm__ volatile("xgetbv" : "=a"(saved_registers), "=d"(d) : "c"(0));
+  a = 7, c = 0;
+  __asm__ volatile("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
+  if ((saved_registers & 0xe6) == 0xe6 && (b & 0xc0030000) == 0xc0030000) /* F, DQ, BW and VL */
+    return c & 0x800 ? MLGO_ISA_AVX512_VNNI : MLGO_ISA_AVX512;
+  return (saved_registers & 6) == 6 && (b & 0x20) ? MLGO_ISA_AVX2 : MLGO_ISA_SSE2;
+}
 #endif
+
+/* Asking takes microseconds under a hypervisor, so the instance keeps the answer. */
+mlgo_function int32_t mlgo_best_isa(char *kept) {
+#if mlgo_oldest_isa < mlgo_newest_isa
+  if (*kept < MLGO_ISA_SSE2 || *kept > MLGO_ISA_AVX512_VNNI)
+    *kept = mlgo_ask_processor();
+  if (*kept > mlgo_oldest_isa)
+    return *kept;
+#endif
+  (void)kept;
   return mlgo_oldest_isa;
 }

@@ -4,10 +4,10 @@
 #define mlgo_settle(x) __asm__("" : "+" mlgo_register(x))
 
 #define mlgo_unary(result, instruction, a)                                                         \
-  __asm__(instruction " %1, %0" : "=" mlgo_register(result) : mlgo_register(a))
+  __asm__(instruction " {%1, %0|%0, %1}" : "=" mlgo_register(result) : mlgo_register(a))
 
 #define mlgo_binary(result, instruction, a, b)                                                     \
-  __asm__(instruction " %2, %1, %0"                                                                \
+  __asm__(instruction " {%2, %1, %0|%0, %1, %2}"                                                   \
           : "=" mlgo_register(result)                                                              \
           : mlgo_register(a), mlgo_register(b))
 
@@ -77,7 +77,7 @@ mlgo_inline mlgo_vi mlgo_repeat128(const char *p, mlgo_index bytes) {
     __asm__(mlgo_repeat_memory : "=" mlgo_register(v) : "m"(*(const mlgo_sixteen_bytes *)p));
     return v;
   }
-  __asm__("vmovaps %1, %x0\n\t" mlgo_repeat_register
+  __asm__("vmovaps {%1, %x0|%x0, %1}\n\t" mlgo_repeat_register
           : "=x"(v)
           : mlgo_register(mlgo_read128(p, bytes)));
   return v;

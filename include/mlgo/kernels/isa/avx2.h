@@ -3,9 +3,9 @@
 
 #include "../base.h"
 
-#define mlgo_inline mlgo_function __attribute__((target("avx2,popcnt")))
+#define mlgo_inline mlgo_function mlgo_target("avx2,popcnt")
 
-#define mlgo_tuned_step mlgo_step __attribute__((target("avx2,popcnt")))
+#define mlgo_tuned_step mlgo_step mlgo_target("avx2,popcnt")
 
 enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_tile_width = 2 };
 
@@ -16,9 +16,9 @@ enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_tile_width = 2 };
 
 #define mlgo_register "x"
 
-#define mlgo_repeat_register "vinsertf128 $1, %x0, %0, %0"
+#define mlgo_repeat_register "vinsertf128 {$1, %x0, %0, %0|%0, %0, %x0, 1}"
 
-#define mlgo_repeat_memory "vbroadcastf128 %1, %0"
+#define mlgo_repeat_memory "vbroadcastf128 {%1, %0|%0, %1}"
 
 #include "gnu.h"
 
@@ -28,7 +28,7 @@ mlgo_inline mlgo_v128 mlgo_half(mlgo_vi v, int upper) {
   const mlgo_vul words = (mlgo_vul)v;
   mlgo_v128 half = {words[0], words[1]};
   if (upper)
-    __asm__("vextracti128 $1, %1, %0" : "=x"(half) : "x"(v));
+    __asm__("vextracti128 {$1, %1, %0|%0, %1, 1}" : "=x"(half) : "x"(v));
   return half;
 }
 
@@ -37,9 +37,9 @@ mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
   if (bytes >= 32)
     __builtin_memcpy(&v, p, 32);
   else if (bytes <= 16)
-    __asm__("vmovdqa %1, %x0" : "=x"(v) : "x"(mlgo_read128(p, bytes)));
+    __asm__("vmovdqa {%1, %x0|%x0, %1}" : "=x"(v) : "x"(mlgo_read128(p, bytes)));
   else
-    __asm__("vmovdqa %1, %x0\n\tvinserti128 $1, %2, %0, %0"
+    __asm__("vmovdqa {%1, %x0|%x0, %1}\n\tvinserti128 {$1, %2, %0, %0|%0, %0, %2, 1}"
             : "=&x"(v)
             : "x"(mlgo_read128(p, 16)), "x"(mlgo_read128(p + 16, bytes - 16)));
   return v;
@@ -65,7 +65,7 @@ mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
 
 mlgo_inline mlgo_v128 mlgo_narrow(mlgo_vi v) {
   mlgo_v128 narrow;
-  __asm__("vpackssdw %2, %x1, %0" : "=x"(narrow) : "x"(v), "x"(mlgo_half(v, 1)));
+  __asm__("vpackssdw {%2, %x1, %0|%0, %x1, %2}" : "=x"(narrow) : "x"(v), "x"(mlgo_half(v, 1)));
   return narrow;
 }
 
@@ -85,12 +85,16 @@ mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
 
 /* Two shuffles with immediate patterns, as one in a register would crowd out a tile's sums. */
 mlgo_inline mlgo_vf mlgo_evens(mlgo_vf a, mlgo_vf b) {
-  __asm__("vshufps $0x88, %2, %1, %0\n\tvpermpd $0xd8, %0, %0" : "=x"(a) : "x"(a), "x"(b));
+  __asm__("vshufps {$0x88, %2, %1, %0|%0, %1, %2, 0x88}\n\tvpermpd {$0xd8, %0, %0|%0, %0, 0xd8}"
+          : "=x"(a)
+          : "x"(a), "x"(b));
   return a;
 }
 
 mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
-  __asm__("vshufps $0xdd, %2, %1, %0\n\tvpermpd $0xd8, %0, %0" : "=x"(a) : "x"(a), "x"(b));
+  __asm__("vshufps {$0xdd, %2, %1, %0|%0, %1, %2, 0xdd}\n\tvpermpd {$0xd8, %0, %0|%0, %0, 0xd8}"
+          : "=x"(a)
+          : "x"(a), "x"(b));
   return a;
 }
 

@@ -7,15 +7,12 @@
 
 typedef mlgo_vi mlgo_quads;
 
-mlgo_inline mlgo_quads mlgo_unsigned_quads(mlgo_vi v) {
-  return v;
+mlgo_inline void mlgo_prepare_quads(mlgo_quads *w, mlgo_vi v) {
+  *w = v;
 }
 
-mlgo_inline mlgo_quads mlgo_signed_quads(mlgo_vi v) {
-  return v;
-}
-
-mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_quads x, mlgo_quads w) {
-  __asm__("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(x), "v"(w));
+mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, const mlgo_quads *quads) {
+  const mlgo_vi w = *quads;
+  __asm__("vpdpbusd {%2, %1, %0|%0, %1, %2}" : "+v"(sum) : "v"(x), "v"(w));
   return sum;
 }

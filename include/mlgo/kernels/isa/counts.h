@@ -2,6 +2,7 @@
 #pragma once
 
 mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a);
   return mlgo_count_true(mlgo_mask(a >= b));
 }
 

@@ -1,5 +1,6 @@
 /* What GNU C's vector extensions give every instruction set; plain.h says what each piece does.
    Intrinsics are out of reach: their headers cannot be included inside a namespace.
+   x86's assembly is written as {AT&T|Intel}, since -masm chooses between them.
    The includer defines the lane count and the function specifiers. All targets are little-endian.
  */
 #pragma once
@@ -30,14 +31,6 @@ typedef uint64_t mlgo_v128 __attribute__((vector_size(16)));
 
 mlgo_inline mlgo_vf mlgo_rounded(mlgo_vf x) {
   return x;
-}
-
-mlgo_inline mlgo_vi mlgo_bits(mlgo_vf x) {
-  return (mlgo_vi)x;
-}
-
-mlgo_inline mlgo_vf mlgo_from_bits(mlgo_vi bits) {
-  return (mlgo_vf)bits;
 }
 
 mlgo_inline mlgo_vi mlgo_splat_i32(int32_t x) {

@@ -45,10 +45,12 @@ mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
 
 /* Not fmax and fmin, which order zeros and treat NaN otherwise than the other paths. */
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a), mlgo_forget(b);
   return (mlgo_vf)mlgo_blend(mlgo_mask(a > b), (mlgo_vi)a, (mlgo_vi)b);
 }
 
 mlgo_inline mlgo_vf mlgo_smaller(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a), mlgo_forget(b);
   return (mlgo_vf)mlgo_blend(mlgo_mask(a < b), (mlgo_vi)a, (mlgo_vi)b);
 }
 

@@ -36,27 +36,19 @@ typedef uint64_t mlgo_vul;
 #define mlgo_settle(x) __asm__("" : "+w"(x))
 #elif defined(__arm__) && defined(__ARM_FP)
 #define mlgo_settle(x) __asm__("" : "+t"(x))
+#elif defined(__clang__)
+#define mlgo_settle(x) __asm__("" : "+r"(x))
 #else
 #define mlgo_settle(x) __asm__("" : "+m"(x))
 #endif
+
+#include "bits.h"
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
 mlgo_inline mlgo_vf mlgo_rounded(mlgo_vf x) {
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   mlgo_settle(x);
 #endif
-  return x;
-}
-
-mlgo_inline mlgo_vi mlgo_bits(mlgo_vf x) {
-  mlgo_vi bits;
-  mlgo_copy(&bits, &x, 4);
-  return bits;
-}
-
-mlgo_inline mlgo_vf mlgo_from_bits(mlgo_vi bits) {
-  mlgo_vf x;
-  mlgo_copy(&x, &bits, 4);
   return x;
 }
 
@@ -131,15 +123,32 @@ mlgo_inline void mlgo_store_f32(void *p, mlgo_index i, mlgo_index n, mlgo_vf v) 
   ((mlgo_f32 *)p)[i] = v;
 }
 
+mlgo_inline void mlgo_copy_up_to_four(char *to, const char *from, mlgo_index bytes) {
+#if mlgo_widest_move >= 4
+  if (bytes >= 4) {
+    __builtin_memcpy(to, from, 4);
+    return;
+  }
+#endif
+  if (bytes > 0)
+    to[0] = from[0];
+  if (bytes > 1)
+    to[1] = from[1];
+  if (bytes > 2)
+    to[2] = from[2];
+  if (bytes > 3)
+    to[3] = from[3];
+}
+
 /* Up to a vector's worth of bytes, at any alignment. */
 mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
   mlgo_vi v = 0;
-  mlgo_copy(&v, p, bytes);
+  mlgo_copy_up_to_four((char *)&v, p, bytes);
   return v;
 }
 
 mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
-  mlgo_copy(p, &v, bytes);
+  mlgo_copy_up_to_four(p, (const char *)&v, bytes);
 }
 
 /* The `vector`th vector of an endless repeat of 1, 2 or 4 words, which are zero after `bytes`. */
@@ -148,7 +157,7 @@ mlgo_inline mlgo_vi mlgo_repeat(const char *p, mlgo_index bytes, int words, int 
   return at < bytes ? mlgo_read(p + at, mlgo_least(4, bytes - at)) : 0;
 }
 
-/* Keeps a compiler from turning a copy into a call of memcpy, or vector work into scalar work. */
+/* Keeps a compiler from turning vector work into scalar work. */
 mlgo_inline mlgo_vi mlgo_opaque(mlgo_vi v) {
 #if mlgo_clang_avx512(1)
   __asm__("" : "+r"(v));
@@ -167,13 +176,19 @@ mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
   return b;
 }
 
-/* These two give `b` when either is NaN or both are zero. */
+/* These two give `b` when either is NaN or both are zero. No pragma reaches clang's ?: operator. */
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
-  return a > b ? a : b;
+  mlgo_forget(a), mlgo_forget(b);
+  if (a > b)
+    return a;
+  return b;
 }
 
 mlgo_inline mlgo_vf mlgo_smaller(mlgo_vf a, mlgo_vf b) {
-  return a < b ? a : b;
+  mlgo_forget(a), mlgo_forget(b);
+  if (a < b)
+    return a;
+  return b;
 }
 
 mlgo_inline mlgo_vi mlgo_max_i32(mlgo_vi a, mlgo_vi b) {
@@ -186,12 +201,11 @@ mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
 
 /* Correctly rounded, as the instructions of the other paths are. */
 mlgo_inline mlgo_vf mlgo_sqrt(mlgo_vf x) {
-  if (x < 0)
-    return mlgo_from_bits(0x7fc00000);
-  if (!(x > 0) || mlgo_bits(x) == 0x7f800000)
-    return x;
-  int32_t exponent = mlgo_bits(x) >> 23;
-  uint64_t rest = (uint32_t)mlgo_bits(x) & 0x7fffff;
+  const int32_t bits = mlgo_bits(x);
+  if (bits <= 0 || bits >= 0x7f800000)
+    return mlgo_from_bits(bits < 0 && bits != INT32_MIN ? 0x7fc00000 : bits);
+  int32_t exponent = bits >> 23;
+  uint64_t rest = (uint32_t)bits & 0x7fffff;
   if (exponent)
     rest |= 0x800000;
   else
@@ -204,11 +218,12 @@ mlgo_inline mlgo_vf mlgo_sqrt(mlgo_vf x) {
     rest -= (root + bit) & taken;
     root = (root >> 1) + (bit & taken);
   }
-  return mlgo_from_bits((exponent + 125) / 2 * (1 << 23) + (int32_t)((root + 1) >> 1));
+  return mlgo_from_bits((exponent + 125) / 2 * 0x800000 + (int32_t)((root + 1) >> 1));
 }
 
 /* How many lanes compare true. */
 mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a);
   return a >= b;
 }
 
@@ -251,20 +266,17 @@ mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
   return v;
 }
 
-/* Quads of bytes, in the form that `dot` wants. */
+/* Quads of signed bytes, in the form that `dot` wants. */
 typedef mlgo_vi mlgo_quads;
 
-mlgo_inline mlgo_quads mlgo_unsigned_quads(mlgo_vi v) {
-  return v;
+mlgo_inline void mlgo_prepare_quads(mlgo_quads *w, mlgo_vi v) {
+  *w = v;
 }
 
-mlgo_inline mlgo_quads mlgo_signed_quads(mlgo_vi v) {
-  return v;
-}
-
-/* Adds to each lane the four products of unsigned `x` and signed `w`. */
-mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_quads x, mlgo_quads w) {
-  const int32_t dot = (uint8_t)x * (int8_t)w + (uint8_t)(x >> 8) * (int8_t)(w >> 8) +
-                      (uint8_t)(x >> 16) * (int8_t)(w >> 16) + (uint8_t)(x >> 24) * (w >> 24);
+/* Adds to each lane the four products of unsigned `x` and signed `quads`. */
+mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, const mlgo_quads *quads) {
+  const mlgo_vi w = *quads;
+  const int32_t dot = (x & 255) * (int8_t)w + (x >> 8 & 255) * (int8_t)(w >> 8) +
+                      (x >> 16 & 255) * (int8_t)(w >> 16) + (x >> 24 & 255) * (w >> 24);
   return (int32_t)((uint32_t)sum + (uint32_t)dot);
 }

@@ -3,9 +3,9 @@
 
 #include "../base.h"
 
-#define mlgo_inline mlgo_function __attribute__((target(mlgo_features)))
+#define mlgo_inline mlgo_function mlgo_target(mlgo_features)
 
-#define mlgo_tuned_step mlgo_step __attribute__((target(mlgo_features)))
+#define mlgo_tuned_step mlgo_step mlgo_target(mlgo_features)
 
 enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
 
@@ -19,9 +19,9 @@ enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
 /* An operand with a size modifier must be "x" instead: clang misprints registers 16 to 31. */
 #define mlgo_register "v"
 
-#define mlgo_repeat_register "vshuff32x4 $0, %0, %0, %0"
+#define mlgo_repeat_register "vshuff32x4 {$0, %0, %0, %0|%0, %0, %0, 0}"
 
-#define mlgo_repeat_memory "vbroadcastf32x4 %1, %0"
+#define mlgo_repeat_memory "vbroadcastf32x4 {%1, %0|%0, %1}"
 
 #include "gnu.h"
 
@@ -31,18 +31,21 @@ typedef uint64_t mlgo_v256 __attribute__((vector_size(32)));
 
 typedef char mlgo_vb __attribute__((vector_size(64)));
 
+/* Unoptimised, clang would call memcpy for a whole vector. */
+typedef int32_t mlgo_unaligned __attribute__((vector_size(64), aligned(1), may_alias));
+
 /* Sizes that one plain move covers avoid masks, which defeat store forwarding. */
 mlgo_inline mlgo_vi mlgo_read(const char *p, mlgo_index bytes) {
   const mlgo_vb zero = {0};
   mlgo_vi v;
   mlgo_v256 half;
   if (bytes >= 64) {
-    __builtin_memcpy(&v, p, 64);
+    v = *(const mlgo_unaligned *)p;
   } else if (bytes == 32) {
     __builtin_memcpy(&half, p, 32);
-    __asm__("vmovdqa32 %1, %t0" : "=x"(v) : "v"(half));
+    __asm__("vmovdqa32 {%1, %t0|%t0, %1}" : "=x"(v) : "v"(half));
   } else if (bytes == 4 || bytes == 8 || bytes == 16) {
-    __asm__("vmovdqa32 %1, %x0" : "=x"(v) : "v"(mlgo_read128(p, bytes)));
+    __asm__("vmovdqa32 {%1, %x0|%x0, %1}" : "=x"(v) : "v"(mlgo_read128(p, bytes)));
   } else {
 #ifdef __clang__
     v = (mlgo_vi)__builtin_ia32_loaddquqi512_mask((const mlgo_vb *)p, zero, (1ull << bytes) - 1);
@@ -58,7 +61,7 @@ mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
   const mlgo_v256 half = {words[0], words[1], words[2], words[3]};
   const mlgo_v128 quarter = {words[0], words[1]};
   if (bytes >= 64)
-    __builtin_memcpy(p, &v, 64);
+    *(mlgo_unaligned *)p = v;
   else if (bytes == 32)
     __builtin_memcpy(p, &half, 32);
   else if (bytes == 4 || bytes == 8 || bytes == 16)
@@ -75,7 +78,7 @@ mlgo_inline void mlgo_write(char *p, mlgo_index bytes, mlgo_vi v) {
 
 mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
   mlgo_vi v = mlgo_read((const char *)p + 2 * i, 2 * n);
-  __asm__("vpmovsxwd %t0, %0" : "+x"(v));
+  __asm__("vpmovsxwd {%t0, %0|%0, %t0}" : "+x"(v));
   return v;
 }
 
@@ -86,7 +89,7 @@ mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
 }
 
 mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
-  __asm__("vpmovsdw %0, %t0" : "+x"(v));
+  __asm__("vpmovsdw {%0, %t0|%t0, %0}" : "+x"(v));
   mlgo_write((char *)p + 2 * i, 2 * n, v);
 }
 
@@ -95,6 +98,7 @@ mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
 }
 
 mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a);
   const unsigned lanes = __builtin_ia32_cmpps512_mask(a, b, 29 /* >= */, 0xffff, 4 /* as set */);
   return __builtin_popcountll(lanes);
 }
@@ -107,10 +111,10 @@ mlgo_inline int mlgo_count_above(mlgo_vi a, mlgo_vi b) {
 /* The table is four registers: find each byte's word, and then the byte in it. */
 mlgo_inline mlgo_vi mlgo_table_i8(mlgo_vi x, const void *table) {
   mlgo_vi negative = x >> 2, positive = negative;
-  __asm__("vpermi2d %2, %1, %0"
+  __asm__("vpermi2d {%2, %1, %0|%0, %1, %2}"
           : "+v"(negative)
           : "v"(mlgo_load_i32(table, 0, 16)), "v"(mlgo_load_i32(table, 16, 16)));
-  __asm__("vpermi2d %2, %1, %0"
+  __asm__("vpermi2d {%2, %1, %0|%0, %1, %2}"
           : "+v"(positive)
           : "v"(mlgo_load_i32(table, 32, 16)), "v"(mlgo_load_i32(table, 48, 16)));
   const mlgo_vu word = (mlgo_vu)(((x >> 31) & negative) | (~(x >> 31) & positive));
@@ -120,10 +124,10 @@ mlgo_inline mlgo_vi mlgo_table_i8(mlgo_vi x, const void *table) {
 /* Looks up the low byte of each 16 bits, and leaves the result there, with anything above it. */
 mlgo_inline mlgo_vus mlgo_table_low_bytes(mlgo_vus x, const void *table) {
   mlgo_vus negative = x >> 1, positive = negative;
-  __asm__("vpermi2w %2, %1, %0"
+  __asm__("vpermi2w {%2, %1, %0|%0, %1, %2}"
           : "+v"(negative)
           : "v"(mlgo_load_i32(table, 0, 16)), "v"(mlgo_load_i32(table, 16, 16)));
-  __asm__("vpermi2w %2, %1, %0"
+  __asm__("vpermi2w {%2, %1, %0|%0, %1, %2}"
           : "+v"(positive)
           : "v"(mlgo_load_i32(table, 32, 16)), "v"(mlgo_load_i32(table, 48, 16)));
   const mlgo_vus is_negative = (mlgo_vus)((mlgo_vs)(x << 8) >> 15);

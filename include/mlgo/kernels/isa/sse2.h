@@ -10,7 +10,7 @@ enum { mlgo_accumulators = 8, mlgo_tile_width = 2 };
 #include "words.h"
 
 /* a = instruction(a, b) */
-#define mlgo_update(instruction, a, b) __asm__(instruction " %1, %0" : "+x"(a) : "x"(b))
+#define mlgo_update(instruction, a, b) __asm__(instruction " {%1, %0|%0, %1}" : "+x"(a) : "x"(b))
 
 mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
   mlgo_vi v = mlgo_read((const char *)p + i, n);

@@ -1,6 +1,8 @@
 /* Loads and stores of words, from an instruction set's `read`, `write` and `repeat128`. */
 #pragma once
 
+#include "bits.h"
+
 mlgo_inline mlgo_vi mlgo_load_i32(const void *p, mlgo_index i, mlgo_index n) {
   return mlgo_read((const char *)p + 4 * i, 4 * n);
 }

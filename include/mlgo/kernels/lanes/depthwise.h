@@ -125,7 +125,7 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
   mlgo_quads w[mlgo_most_depthwise_quads];
   mlgo_unroll
   for (mlgo_index tap = 0; tap < taps; tap++)
-    w[tap] = mlgo_signed_quads(mlgo_load_i32(p->weights, tap * table + channel, mlgo_lanes));
+    mlgo_prepare_quads(&w[tap], mlgo_load_i32(p->weights, tap * table + channel, mlgo_lanes));
   mlgo_no_unroll
   for (mlgo_index ox = 0, ox_end = p->out_w; ox < ox_end; ox += p->fold) {
     mlgo_vi sum = c.bias;
@@ -133,8 +133,7 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
     for (mlgo_index tap = 0; tap < taps; tap++) {
       const mlgo_index x = tap / p->kernel_w * mlgo_window_span_w(p) + ox * p->stride_w +
                            tap % p->kernel_w * p->dilation_w;
-      sum = mlgo_dot(
-          sum, mlgo_unsigned_quads(mlgo_load_i32(p->workspace, x * p->in_c + channel, n)), w[tap]);
+      sum = mlgo_dot(sum, mlgo_load_i32(p->workspace, x * p->in_c + channel, n), &w[tap]);
     }
     mlgo_finish_i32(p, &c, sum, row * p->out_w + ox, channel, n);
   }

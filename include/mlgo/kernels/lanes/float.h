@@ -62,19 +62,32 @@ mlgo_inline mlgo_vf mlgo_copy_sign(mlgo_vf magnitude, mlgo_vf sign) {
 }
 
 mlgo_inline mlgo_vi mlgo_equal_f32(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a), mlgo_forget(b);
   return mlgo_mask(a == b);
 }
 
 mlgo_inline mlgo_vi mlgo_greater_f32(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a), mlgo_forget(b);
   return mlgo_mask(a > b);
 }
 
 mlgo_inline mlgo_vi mlgo_at_least_f32(mlgo_vf a, mlgo_vf b) {
+  mlgo_forget(a), mlgo_forget(b);
   return mlgo_mask(a >= b);
 }
 
+mlgo_inline mlgo_vi mlgo_is_exactly(mlgo_vf a, float b) {
+  return mlgo_equal_f32(a, mlgo_splat_f32(b));
+}
+
+mlgo_inline mlgo_vi mlgo_is_below(mlgo_vf a, float b) {
+  return mlgo_greater_f32(mlgo_splat_f32(b), a);
+}
+
 mlgo_inline mlgo_vi mlgo_is_nan(mlgo_vf a) {
-  return ~mlgo_equal_f32(a, a);
+  mlgo_forget(a);
+  const mlgo_vf same = a;
+  return ~mlgo_mask(a == same);
 }
 
 mlgo_inline mlgo_vf mlgo_select_f32(mlgo_vi mask, mlgo_vf a, mlgo_vf b) {
@@ -112,12 +125,12 @@ mlgo_inline mlgo_vf mlgo_limit(mlgo_vf x, float low, float high) {
 mlgo_inline mlgo_vf mlgo_round_f32(mlgo_vf a) {
   const mlgo_vf size = mlgo_abs_f32(a);
   const mlgo_vf whole = mlgo_plus(mlgo_plus(size, 8388608.0f), -8388608.0f);
-  return mlgo_select_f32(mlgo_mask(size < 8388608.0f), mlgo_copy_sign(whole, a), a);
+  return mlgo_select_f32(mlgo_is_below(size, 8388608.0f), mlgo_copy_sign(whole, a), a);
 }
 
 mlgo_inline mlgo_vf mlgo_floor_f32(mlgo_vf a) {
   const mlgo_vf whole = mlgo_round_f32(a);
-  return mlgo_select_f32(mlgo_mask(whole > a), mlgo_plus(whole, -1.0f), whole);
+  return mlgo_select_f32(mlgo_greater_f32(whole, a), mlgo_plus(whole, -1.0f), whole);
 }
 
 mlgo_inline mlgo_vf mlgo_ceil_f32(mlgo_vf a) {
@@ -138,13 +151,13 @@ mlgo_inline mlgo_vi mlgo_i32_from_f32(mlgo_vf a) {
   const mlgo_vf number = mlgo_from_bits(mlgo_bits(a) & ~mlgo_is_nan(a));
   const mlgo_vi whole =
       mlgo_truncate(mlgo_limit(mlgo_round_f32(number), -2147483648.0f, 2147483520.0f));
-  return whole | (mlgo_mask(a >= 2147483648.0f) & INT32_MAX);
+  return whole | (mlgo_at_least_f32(a, mlgo_splat_f32(2147483648.0f)) & INT32_MAX);
 }
 
 /* The 16-bit floats are stored as their bits, and computed on as f32. */
 mlgo_inline mlgo_vf mlgo_f32_from_f16(mlgo_vi half) {
   const mlgo_vi size = half & 0x7fff;
-  const mlgo_vi normal = ((size << 13) + (112 << 23)) | (mlgo_mask(size >= 0x7c00) & 0x7f800000);
+  const mlgo_vi normal = ((size << 13) + 0x38000000) | (mlgo_mask(size >= 0x7c00) & 0x7f800000);
   const mlgo_vf subnormal = mlgo_times(mlgo_f32_from_i32(size), 5.96046448e-8f);
   return mlgo_copy_sign(mlgo_select_f32(mlgo_mask(size < 0x400), subnormal, mlgo_from_bits(normal)),
                         mlgo_from_bits(half));
@@ -158,16 +171,16 @@ mlgo_inline mlgo_vi mlgo_drop_bits(mlgo_vf a, int count) {
 
 mlgo_inline mlgo_vi mlgo_signed_half(mlgo_vi size, mlgo_vf a, int32_t nan) {
   return mlgo_select_i32(mlgo_is_nan(a), mlgo_splat_i32(nan),
-                         size | ((mlgo_bits(a) >> 31) & -0x8000));
+                         size | ((mlgo_bits(a) >> 31) & -32768));
 }
 
 /* Adding 0.5 rounds to a multiple of 2^-24, the spacing of subnormal halves. */
 mlgo_inline mlgo_vi mlgo_f16_from_f32(mlgo_vf a) {
   const mlgo_vf size = mlgo_abs_f32(a);
-  const mlgo_vi normal = mlgo_min_i32(mlgo_drop_bits(a, 13) - (112 << 10), mlgo_splat_i32(0x7c00));
+  const mlgo_vi normal = mlgo_min_i32(mlgo_drop_bits(a, 13) - 0x1c000, mlgo_splat_i32(0x7c00));
   const mlgo_vi subnormal = mlgo_bits(mlgo_plus(size, 0.5f)) & 0x7ff;
-  return mlgo_signed_half(mlgo_select_i32(mlgo_mask(size < 6.10351562e-5f), subnormal, normal), a,
-                          0x7e00);
+  return mlgo_signed_half(mlgo_select_i32(mlgo_is_below(size, 6.10351562e-5f), subnormal, normal),
+                          a, 0x7e00);
 }
 
 mlgo_inline mlgo_vf mlgo_f32_from_bf16(mlgo_vi half) {

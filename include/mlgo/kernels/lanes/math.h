@@ -63,7 +63,7 @@ mlgo_inline mlgo_vf mlgo_tanh_f32(mlgo_vf x) {
 
 /* ln x as result + tail. With x = 2^e * (1 + f) and s = f / (2 + f), ln(1 + f) = 2 atanh s. */
 mlgo_inline mlgo_vf mlgo_split_log(mlgo_vf x, mlgo_vf *tail) {
-  const mlgo_vi subnormal = mlgo_mask(x < 1.17549435e-38f);
+  const mlgo_vi subnormal = mlgo_is_below(x, 1.17549435e-38f);
   const mlgo_vi bits = mlgo_bits(mlgo_select_f32(subnormal, mlgo_times(x, 8388608.0f), x));
   const mlgo_vi from_root_half = (bits & INT32_MAX) - 0x3f3504f3;
   const mlgo_vf e = mlgo_f32_from_i32((from_root_half >> 23) - (subnormal & 23));
@@ -82,9 +82,9 @@ mlgo_inline mlgo_vf mlgo_split_log(mlgo_vf x, mlgo_vf *tail) {
   *tail = mlgo_add_f32(mlgo_sub_f32(head, sum), rest);
 
   const mlgo_vf infinity = mlgo_with_bits(0x7f800000);
-  mlgo_vf result = mlgo_select_f32(mlgo_mask(x < infinity), sum, x);
-  result = mlgo_select_f32(mlgo_mask(x == 0.0f), mlgo_negate_f32(infinity), result);
-  return mlgo_from_bits(mlgo_bits(result) | mlgo_mask(x < 0.0f));
+  mlgo_vf result = mlgo_select_f32(mlgo_greater_f32(infinity, x), sum, x);
+  result = mlgo_select_f32(mlgo_is_exactly(x, 0.0f), mlgo_negate_f32(infinity), result);
+  return mlgo_from_bits(mlgo_bits(result) | mlgo_is_below(x, 0.0f));
 }
 
 mlgo_inline mlgo_vf mlgo_log_f32(mlgo_vf x) {
@@ -107,13 +107,15 @@ mlgo_inline mlgo_vf mlgo_pow_f32(mlgo_vf x, mlgo_vf y) {
   mlgo_vf tail = mlgo_sub_f32(mlgo_mul_f32(log_head, y_head), product);
   tail = mlgo_add_f32(tail, mlgo_mul_f32(log_head, mlgo_sub_f32(y, y_head)));
   tail = mlgo_add_f32(tail, mlgo_mul_f32(mlgo_add_f32(mlgo_sub_f32(log, log_head), log_tail), y));
-  tail = mlgo_from_bits(mlgo_bits(tail) & mlgo_mask(mlgo_abs_f32(product) < 105.0f));
+  tail = mlgo_from_bits(mlgo_bits(tail) & mlgo_is_below(mlgo_abs_f32(product), 105.0f));
 
   const mlgo_vf half_y = mlgo_times(y, 0.5f);
-  const mlgo_vi whole = mlgo_mask(mlgo_round_f32(y) == y);
-  const mlgo_vi odd = whole & mlgo_mask(mlgo_round_f32(half_y) != half_y);
-  const mlgo_vi one = mlgo_mask(y == 0.0f) | mlgo_mask(x == 1.0f) | (mlgo_mask(x == -1.0f) & whole);
-  const mlgo_vi undefined = ~whole & mlgo_mask(x < 0.0f) & mlgo_mask(size <= 3.40282347e38f);
+  const mlgo_vi whole = mlgo_equal_f32(mlgo_round_f32(y), y);
+  const mlgo_vi odd = whole & ~mlgo_equal_f32(mlgo_round_f32(half_y), half_y);
+  const mlgo_vi one =
+      mlgo_is_exactly(y, 0.0f) | mlgo_is_exactly(x, 1.0f) | (mlgo_is_exactly(x, -1.0f) & whole);
+  const mlgo_vi undefined =
+      ~whole & mlgo_is_below(x, 0.0f) & mlgo_greater_f32(mlgo_with_bits(0x7f800000), size);
   const mlgo_vf power =
       mlgo_select_f32(one, mlgo_splat_f32(1.0f), mlgo_exp_of_sum(product, 1, tail));
   return mlgo_from_bits(mlgo_bits(power) | (odd & mlgo_bits(x) & INT32_MIN) | undefined);
@@ -131,7 +133,7 @@ mlgo_inline mlgo_vf mlgo_erf_f32(mlgo_vf x) {
   mlgo_vf q = mlgo_horner(mlgo_splat_f32(0.000133162685f), t, -0.00160284864f);
   q = mlgo_horner(mlgo_horner(q, t, 0.00956705678f), t, -0.0413041227f);
   q = mlgo_horner(mlgo_horner(mlgo_horner(q, t, -0.843167126f), t, -2.63896275f), t, -1.84960556f);
-  return mlgo_copy_sign(mlgo_select_f32(mlgo_mask(size < 1.0f),
+  return mlgo_copy_sign(mlgo_select_f32(mlgo_is_below(size, 1.0f),
                                         mlgo_add_f32(size, mlgo_mul_f32(size, p)),
                                         mlgo_sub_f32(mlgo_splat_f32(1.0f), mlgo_exp_f32(q))),
                         x);

@@ -74,8 +74,10 @@ mlgo_inline void mlgo_copy_elements(int type, void *to, mlgo_index at, const voi
   const mlgo_index size = 4 * mlgo_lanes, bytes = count * mlgo_size_of(type);
   char *target = (char *)to + at * mlgo_size_of(type);
   const char *source = (const char *)from + start * mlgo_size_of(type);
-  for (mlgo_index i = 0; i + size <= bytes; i += size)
-    mlgo_write(target + i, size, mlgo_opaque(mlgo_read(source + i, size)));
+  for (mlgo_index i = 0; i + size <= bytes; i += size) {
+    mlgo_write(target + i, size, mlgo_read(source + i, size));
+    mlgo_keep_loop();
+  }
   if (bytes % size)
     mlgo_write(target + bytes / size * size, bytes % size,
                mlgo_read(source + bytes / size * size, bytes % size));

@@ -11,7 +11,7 @@ typedef struct {
 /* `position` is at least -2^28, so adding a multiple of `unit` makes division round down. */
 mlgo_inline mlgo_sample mlgo_locate(int64_t position, mlgo_index unit, mlgo_index size) {
   const uint64_t lifted = (uint64_t)(position + ((int64_t)unit << 28));
-  const mlgo_index pixel = (mlgo_index)((int64_t)(lifted / (uint64_t)unit) - (1 << 28));
+  const mlgo_index pixel = (mlgo_index)((int64_t)(lifted / (uint64_t)unit) - 0x10000000);
   mlgo_sample sample;
   sample.before = mlgo_least(mlgo_most(pixel, 0), size - 1);
   sample.after = mlgo_least(mlgo_most(pixel + 1, 0), size - 1);

@@ -19,8 +19,10 @@ mlgo_inline void mlgo_stage(const mlgo_layer *p, char *to, const char *from, int
                             mlgo_index bytes) {
   const mlgo_index size = 4 * mlgo_lanes, whole = bytes / size * size;
   mlgo_no_unroll
-  for (mlgo_index i = 0; i < whole; i += size)
+  for (mlgo_index i = 0; i < whole; i += size) {
     mlgo_stage_vector(p, to + i, from + i, is_padding, size);
+    mlgo_keep_loop();
+  }
   if (whole < bytes)
     mlgo_stage_vector(p, to + whole, from + whole, is_padding, bytes - whole);
 }

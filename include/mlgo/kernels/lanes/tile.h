@@ -49,7 +49,8 @@ mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
   mlgo_vf w[mlgo_tile_vectors];
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
-    w[v] = mlgo_load_f32(mlgo_vector_at(t, weights, v), 0, mlgo_least(mlgo_lanes, words - v * mlgo_lanes));
+    w[v] = mlgo_load_f32(mlgo_vector_at(t, weights, v), 0,
+                         mlgo_least(mlgo_lanes, words - v * mlgo_lanes));
     if (count > 2)
       mlgo_settle(w[v]); /* or gcc loads it again for each pixel */
   }
@@ -60,8 +61,12 @@ mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
     for (int v = 0; v < vectors; v++) {
       const mlgo_vf x = p->ways == 1 ? mlgo_splat_f32(*(const mlgo_f32 *)at)
                                      : mlgo_from_bits(mlgo_repeat(at, bytes, p->ways, v));
-      sums->floats[m * t->vectors + v] =
-          mlgo_add_f32(sums->floats[m * t->vectors + v], mlgo_mul_f32(w[v], x));
+      mlgo_vf sum = mlgo_add_f32(sums->floats[m * t->vectors + v], mlgo_mul_f32(w[v], x));
+#ifdef __clang__
+      if (mlgo_lanes == 8 && count * vectors > 8)
+        mlgo_settle(sum); /* or it does all the products first, and spills the sums */
+#endif
+      sums->floats[m * t->vectors + v] = sum;
     }
   }
 }
@@ -74,16 +79,15 @@ mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
     const mlgo_vi quads = mlgo_load_i32(mlgo_vector_at(t, weights, v), 0, mlgo_lanes);
-    w[v] = mlgo_signed_quads(count > 2 ? mlgo_opaque(quads) : quads);
+    mlgo_prepare_quads(&w[v], count > 2 ? mlgo_opaque(quads) : quads);
   }
   mlgo_unroll
   for (int m = 0; m < count; m++) {
     mlgo_unroll
     for (int v = 0; v < vectors; v++) {
       const mlgo_vi x = mlgo_repeat(input + t->windows[m], bytes, p->ways, v);
-      sums->ints[m * t->vectors + v] =
-          mlgo_dot(sums->ints[m * t->vectors + v],
-                   mlgo_unsigned_quads(mlgo_is_staged(p) ? x : mlgo_flip_bytes(x)), w[v]);
+      sums->ints[m * t->vectors + v] = mlgo_dot(sums->ints[m * t->vectors + v],
+                                                mlgo_is_staged(p) ? x : mlgo_flip_bytes(x), &w[v]);
     }
   }
 }

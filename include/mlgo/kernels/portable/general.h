@@ -16,8 +16,9 @@ mlgo_function mlgo_index mlgo_tap_position(mlgo_index position, mlgo_index upsam
 mlgo_function void mlgo_conv_element(const mlgo_layer *p, mlgo_index image, mlgo_index oy,
                                      mlgo_index ox, mlgo_index channel) {
   const mlgo_index depth = p->depthwise ? 1 : p->in_c;
-  float sums[4] = {0.0f, 0.0f, 0.0f, 0.0f};
+  float sums[4];
   int64_t total = 0;
+  sums[0] = sums[1] = sums[2] = sums[3] = 0.0f;
   for (mlgo_index ky = 0; ky < p->kernel_h; ky++)
     for (mlgo_index kx = 0; kx < p->kernel_w; kx++) {
       const mlgo_index y = mlgo_tap_position(oy * p->stride_h + ky * p->dilation_h - p->pad_top,

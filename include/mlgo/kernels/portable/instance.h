@@ -28,23 +28,73 @@
 #define mlgo_long_string
 #endif
 
-#ifdef __cplusplus
-#define mlgo_zeroed                                                                                \
-  {                                                                                                \
-  }
-#else
-#define mlgo_zeroed {0}
-#endif
-
 #ifdef __GNUC__
 #define mlgo_offset_of(type, member) __builtin_offsetof(type, member)
 #else
 #define mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
 #endif
 
+/* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
+mlgo_function void mlgo_fill(void *memory, mlgo_index bytes, const void *pattern, mlgo_index size) {
+  for (mlgo_index i = 0; i < bytes / size * size; i += size) {
+    mlgo_copy((char *)memory + i, pattern, size);
+    mlgo_keep_loop();
+  }
+  mlgo_copy((char *)memory + bytes / size * size, pattern, bytes % size);
+}
+
 mlgo_function void mlgo_clear(void *memory, size_t bytes) {
-  for (size_t i = 0; i < bytes; i++)
-    ((char *)memory)[i] = 0;
+  static const uint64_t zeros[2] = {0, 0};
+  mlgo_fill(memory, (mlgo_index)bytes, zeros, 16);
+}
+
+/* A specialised kernel's arguments must dissolve into constants early, which memset prevents. */
+#if mlgo_specialize && defined(__cplusplus)
+#define mlgo_clear_arguments(pointer) (*(pointer) = {})
+#elif mlgo_specialize
+#define mlgo_clear_arguments(pointer) (*(pointer) = (__typeof__(*(pointer))){0})
+#else
+#define mlgo_clear_arguments(pointer) mlgo_clear(pointer, sizeof *(pointer))
+#endif
+
+/* A program linked with -ffast-math flushes subnormals to zero. `mlgo_odd_modes` are the bits of
+   the control register for that, and for rounding other than to nearest. */
+#if defined(__GNUC__) && defined(__SSE2__)
+typedef uint32_t mlgo_modes;
+#define mlgo_odd_modes 0xe040
+#define mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
+#define mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
+#elif defined(__GNUC__) && defined(__aarch64__) && defined(__ARM_FP)
+typedef uintptr_t mlgo_modes;
+#define mlgo_odd_modes 0x1c00000
+#define mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
+#define mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
+#elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
+typedef uintptr_t mlgo_modes;
+#define mlgo_odd_modes 0x1c00000
+#define mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
+#define mlgo_set_modes(modes) __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
+#else
+typedef int mlgo_modes;
+#define mlgo_odd_modes 0
+#define mlgo_get_modes(modes) ((void)0)
+#define mlgo_set_modes(modes) ((void)(modes))
+#endif
+
+/* Returns the caller's modes, for `restore_modes`. */
+mlgo_function mlgo_modes mlgo_use_ieee_modes(void) {
+  mlgo_modes callers = 0;
+  mlgo_get_modes(callers);
+  if (callers & mlgo_odd_modes) {
+    const mlgo_modes ieee = callers & ~(mlgo_modes)mlgo_odd_modes;
+    mlgo_set_modes(ieee);
+  }
+  return callers;
+}
+
+mlgo_function void mlgo_restore_modes(mlgo_modes callers) {
+  if (callers & mlgo_odd_modes)
+    mlgo_set_modes(callers);
 }
 
 /* An instance may come from malloc, so scratch finds its own cache line. */

@@ -142,9 +142,9 @@ mlgo_function float mlgo_odd_f32_from_i64(int64_t a) {
 
 /* Rounds and saturates. NaN becomes 0. */
 mlgo_function int64_t mlgo_i64_from_f32(float a) {
-  if (mlgo_abs_f32(a) < 9223372036854775808.0f)
+  if (mlgo_is_below(mlgo_abs_f32(a), 9223372036854775808.0f))
     return (int64_t)mlgo_round_f32(a);
-  return a > 0 ? INT64_MAX : a < 0 ? INT64_MIN : 0;
+  return mlgo_is_nan(a) ? 0 : mlgo_bits(a) < 0 ? INT64_MIN : INT64_MAX;
 }
 
 /* C's fmod, which is exact: long division of the significands, 32 bits at a time. */
@@ -184,7 +184,7 @@ mlgo_function float mlgo_sine_near(uint32_t quadrant, float r) {
     p = mlgo_horner(mlgo_horner(2.71831163e-06f, z, -0.000198393347f), z, 0.00833332911f);
     p = mlgo_add_f32(r, mlgo_mul_f32(r, mlgo_mul_f32(mlgo_horner(p, z, -0.166666672f), z)));
   }
-  return quadrant & 2 ? -p : p;
+  return mlgo_from_bits(mlgo_bits(p) ^ (quadrant & 2 ? INT32_MIN : 0));
 }
 
 /* The sine of a fraction of a full turn, in units of 2^-64. */
