@@ -43,10 +43,15 @@ static bool find_slopes(Expression *e, Node *node) {
   } else if (same_text(name, "scale_i32") || same_text(name, "scale_twice_i32")) {
     gain = ldexp((double)b->value.i, -(int)(e->nodes[node->operands[2]].value.i & 63));
     e->has_rescale = true;
-  } else if (!is_among(name, NAMES("keep_i32", "add_i32", "sub_i32", "max_i32", "min_i32", NULL))) {
+  } else if (same_text(name, "mul_f32") || same_text(name, "div_f32")) {
+    gain = *name == 'm' ? b->value.f : 1 / (double)b->value.f;
+    e->has_rescale = true;
+  } else if (!is_among(name,
+                       NAMES("keep_i32", "add_i32", "sub_i32", "max_i32", "min_i32", "add_f32",
+                             "sub_f32", "f32_from_i32", "small_i32_from_f32", NULL))) {
     return false;
   }
-  const int sign = same_text(name, "add_i32") - same_text(name, "sub_i32");
+  const int sign = starts_with(name, "add_") - starts_with(name, "sub_");
   for (int i = 0; i < 2; i++)
     node->slopes[i] = gain * a->slopes[i] + sign * b->slopes[i];
   return true;

@@ -65,12 +65,28 @@ static MlirValue narrow_clamp(Compilation *c, MlirOperation wrap) {
              : NO_VALUE;
 }
 
+static bool is_float_bound(MlirOperation op, const char *name, float bound) {
+  Scalar value;
+  return is_op(op, name) && get_splat(operand(op, 1), &value) && value.f == bound;
+}
+
+/* The readers limit a float to 2^20 before they quantize it. */
+static MlirValue round_small(Compilation *c, MlirOperation rounding) {
+  const MlirOperation high = producer(operand(rounding, 0));
+  if (!is_float_bound(high, "mlgo.min_f32", 0x1p20f) ||
+      !is_float_bound(producer(operand(high, 0)), "mlgo.max_f32", -0x1p20f))
+    return NO_VALUE;
+  return build_call(c, "small_i32_from_f32", I32, VALUES(operand(producer(operand(high, 0)), 0)));
+}
+
 static MlirValue simplify_call(Compilation *c, MlirOperation op, const Function *function) {
   const MlirValue x = operand(op, 0);
   const Element element = element_of(result(op));
   Scalar second, third;
   if (is_op(op, "mlgo.wrap_i8") || is_op(op, "mlgo.wrap_i16"))
     return narrow_clamp(c, op);
+  if (is_op(op, "mlgo.i32_from_f32"))
+    return round_small(c, op);
   if (arity(function) < 2 || !get_splat(operand(op, 1), &second))
     return NO_VALUE;
   if (arity(function) == 2 && is_neutral(function, element_of(x), second))

@@ -56,7 +56,7 @@
   X1(f32_from_f64, SCALAR, f, l)                X1(f64_from_f32, SCALAR, l, f)                     \
   X1(i64_from_f64, SCALAR, l, l)                X1(f64_from_i64, SCALAR, l, l)                     \
   X1(odd_f32_from_f64, SCALAR, f, l)            X1(whole_part_f64, SCALAR, l, l)                   \
-  X1(canonical_f64, SCALAR, l, l)                                                                  \
+  X1(canonical_f64, SCALAR, l, l)               X1(small_i32_from_f32, IN_LANES, i, f)             \
   X1(bits, IN_LANES, i, f)                      X1(from_bits, IN_LANES, f, i)
 // clang-format on
 

@@ -9,7 +9,7 @@ _Static_assert(I1 + 0 == mlgo_type_i1 && I64 + 0 == mlgo_type_i64 && F32 + 0 == 
   X(kernel_w) X(stride_h) X(stride_w) X(dilation_h) X(dilation_w) X(pad_top) X(pad_left)           \
   X(upsample_h) X(upsample_w) X(weight_batch_stride) X(depthwise) X(ways) X(in_zero) X(out_zero)   \
   X(packed) X(narrow) X(small_pairs) X(band) X(fold) X(has_bias) X(has_residual) X(has_low) X(has_high) X(canonical)        \
-  X(double_round) X(round_negatives) X(low_int) X(high_int) X(sparse) X(doubles_sums)              \
+  X(double_round) X(round_negatives) X(low_int) X(high_int) X(sparse) X(doubles_sums) X(limits_products) X(plane_bytes)              \
   X(own_factor) X(residual_factor) X(sum_addend) X(sum_shift) X(sum_low) X(sum_high)
 // clang-format on
 

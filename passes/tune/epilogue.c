@@ -93,11 +93,6 @@ static void match_rescale(Compilation *c, Fusion *fusion) {
   match_with_constant(fusion, "mlgo.add_i32", &fusion->out_zero);
 }
 
-static bool match_float_limit(Fusion *fusion, const char *function, float limit) {
-  float bound = 0;
-  return match_float_bound(fusion, function, &bound) && bound == limit;
-}
-
 /* ONNX's way, as the readers' `requantize` spells it. */
 static bool match_float_rescale(Compilation *c, Fusion *fusion) {
   MlirValue other;
@@ -108,9 +103,7 @@ static bool match_float_rescale(Compilation *c, Fusion *fusion) {
   for (int64_t i = 0; i < fusion->layer.out_c; i++)
     if (!fusion->multiplier || !isfinite(fusion->multiplier[i].f))
       return false;
-  if (!take_next(fusion) || !match_float_limit(fusion, "max_f32", -0x1p20f) ||
-      !match_float_limit(fusion, "min_f32", 0x1p20f) ||
-      !is_op(next_op(fusion), "mlgo.i32_from_f32"))
+  if (!take_next(fusion) || !is_op(next_op(fusion), "mlgo.small_i32_from_f32"))
     return false;
   take_next(fusion);
   fusion->layer.rescale = mlgo_rescale_float;

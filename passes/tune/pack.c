@@ -1,6 +1,7 @@
 /* Lays constants out in the order that the tuned kernels read them. */
 #include "tune/tune.h"
 
+#include <math.h>
 #include <mlgo/kernels/isa/plain.h>
 
 #include <mlgo/kernels/lanes/integer.h>
@@ -47,27 +48,27 @@ MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weigh
   return build_constant(c, layer->type, count, data);
 }
 
-/* The sums of each channel's positive and of its negative weights. */
-typedef struct {
-  int64_t positive, negative;
-} Totals;
-
-static Totals *weight_totals(Compilation *c, const Layer *layer, const Constant *weights) {
+const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value) {
+  const Totals **known = remember(c, sizeof *known, "totals %p %" PRId64, constant_identity(value),
+                                  (int64_t)layer->out_c);
+  Constant weights;
+  if (*known || !get_constant(value, &weights))
+    return *known;
   Totals *totals = NEW(c, Totals, layer->out_c);
   for (int64_t tap = 0; tap < tap_count(layer); tap++)
     for (int64_t channel = 0; channel < layer->out_c; channel++) {
-      const int64_t weight = constant_at(weights, tap * layer->out_c + channel).i;
+      const int64_t weight = constant_at(&weights, tap * layer->out_c + channel).i;
       totals[channel].positive += larger(weight, 0);
       totals[channel].negative += smaller(weight, 0);
     }
-  return totals;
+  return *known = totals;
 }
 
 /* Kernels multiply by x + 128 where the model says x - in_zero. */
-MlirValue pack_bias(Compilation *c, const Fusion *fusion, const Constant *weights) {
+MlirValue pack_bias(Compilation *c, const Fusion *fusion) {
   const Layer *layer = &fusion->layer;
   const Element element = layer->type == F32 ? F32 : I32;
-  const Totals *totals = element == F32 ? NULL : weight_totals(c, layer, weights);
+  const Totals *totals = fusion->totals;
   int32_t *data = NEW(c, int32_t, table_size(layer));
   for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
     const int64_t channel = i % layer->out_c;
@@ -91,12 +92,18 @@ static int64_t rescaled(const Fusion *fusion, int64_t channel, int64_t sum) {
          (int64_t)fusion->out_zero;
 }
 
-/* The constants of mlgo_narrow_scale, if it is exact for every sum that the channel can reach. */
-static bool narrow_scale(const Fusion *fusion, const Totals *totals, int64_t channel, bool doubled,
-                         Scale *scale) {
+/* The least and the greatest sum that a channel can reach. */
+static void find_reach(const Fusion *fusion, int64_t channel, int64_t *low, int64_t *high) {
+  const Totals *totals = &fusion->totals[channel];
   const int64_t zero = fusion->layer.in_zero, bias = fusion->bias ? fusion->bias[channel].i : 0;
-  const int64_t low = bias + totals->positive * (-128 - zero) + totals->negative * (127 - zero);
-  const int64_t high = bias + totals->positive * (127 - zero) + totals->negative * (-128 - zero);
+  *low = bias + totals->positive * (-128 - zero) + totals->negative * (127 - zero);
+  *high = bias + totals->positive * (127 - zero) + totals->negative * (-128 - zero);
+}
+
+/* The constants of mlgo_narrow_scale, if it is exact for all of those sums. */
+static bool narrow_scale(const Fusion *fusion, int64_t channel, bool doubled, Scale *scale) {
+  int64_t low, high;
+  find_reach(fusion, channel, &low, &high);
   const int64_t multiplier = fusion->multiplier[channel].i,
                 shift = fusion->shift[channel].i - 32 + doubled;
   if (low < INT32_MIN || high > INT32_MAX || multiplier < 0 || shift < 1 || shift > 31)
@@ -113,46 +120,53 @@ static bool narrow_scale(const Fusion *fusion, const Totals *totals, int64_t cha
          larger(high, 0) + 1 + addend <= INT32_MAX && addend - 1 >= INT32_MIN;
 }
 
-static bool narrow_scales(const Fusion *fusion, const Totals *totals, bool doubled, Scale *scales) {
+static bool narrow_scales(const Fusion *fusion, bool doubled, Scale *scales) {
   for (int64_t channel = 0; channel < fusion->layer.out_c; channel++)
-    if (!narrow_scale(fusion, &totals[channel], channel, doubled, &scales[channel]))
+    if (!narrow_scale(fusion, channel, doubled, &scales[channel]))
       return false;
   return true;
 }
 
-MlirValue pack_scales(Compilation *c, Fusion *fusion, const Constant *weights) {
+static void choose_integer_scales(Fusion *fusion, Scale *scales) {
   Layer *layer = &fusion->layer;
-  const Totals *totals = weight_totals(c, layer, weights);
-  Scale *scales = NEW(c, Scale, layer->out_c);
   const bool twice = layer->rescale == mlgo_rescale_twice;
   /* After a ReLU, how a negative sum was rounded cannot show. */
   const bool round_negatives = twice && layer->low_int < fusion->out_zero;
-  const bool doubled = round_negatives || !narrow_scales(fusion, totals, false, scales);
-  const bool narrow = !doubled || narrow_scales(fusion, totals, true, scales);
-  if (narrow) {
+  const bool doubled = round_negatives || !narrow_scales(fusion, false, scales);
+  if (!doubled || narrow_scales(fusion, true, scales)) {
     layer->double_round = twice;
     layer->round_negatives = round_negatives;
     layer->doubles_sums = doubled;
     layer->rescale = mlgo_rescale_narrow;
+    return;
   }
-  const int64_t table = table_size(layer);
-  int32_t *data = NEW(c, int32_t, 3 * table);
-  for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
-    const int64_t channel = i % layer->out_c;
-    data[i] = narrow ? scales[channel].multiplier : (int32_t)fusion->multiplier[channel].i;
-    data[table + i] = narrow ? scales[channel].shift : (int32_t)fusion->shift[channel].i;
-    data[2 * table + i] = narrow ? scales[channel].addend : fusion->out_zero;
-  }
-  return build_constant(c, I32, 3 * table, data);
+  for (int64_t i = 0; i < layer->out_c; i++)
+    scales[i] =
+        (Scale){(int32_t)fusion->multiplier[i].i, (int32_t)fusion->shift[i].i, fusion->out_zero};
 }
 
-MlirValue pack_float_scales(Compilation *c, const Fusion *fusion) {
+static void choose_float_scales(Fusion *fusion, Scale *scales) {
+  for (int64_t i = 0, low, high; i < fusion->layer.out_c; i++) {
+    const float factor = fusion->multiplier[i].f;
+    find_reach(fusion, i, &low, &high);
+    fusion->layer.limits_products |= (double)larger(-low, high) * fabsf(factor) > 0x1p19;
+    scales[i] =
+        (Scale){mlgo_bits(factor), 0, mlgo_sub_i32(fusion->out_zero, mlgo_bits(12582912.0f))};
+  }
+}
+
+MlirValue pack_scales(Compilation *c, Fusion *fusion) {
   const Layer *layer = &fusion->layer;
+  Scale *scales = NEW(c, Scale, layer->out_c);
+  (layer->rescale == mlgo_rescale_float ? choose_float_scales : choose_integer_scales)(fusion,
+                                                                                       scales);
   const int64_t table = table_size(layer);
   int32_t *data = NEW(c, int32_t, 3 * table);
   for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
-    data[i] = mlgo_bits(fusion->multiplier[i % layer->out_c].f);
-    data[2 * table + i] = mlgo_sub_i32(fusion->out_zero, mlgo_bits(12582912.0f));
+    const Scale *scale = &scales[i % layer->out_c];
+    data[i] = scale->multiplier;
+    data[table + i] = scale->shift;
+    data[2 * table + i] = scale->addend;
   }
   return build_constant(c, I32, 3 * table, data);
 }

@@ -4,7 +4,11 @@
 
 #include "passes.h"
 
+#include <stdlib.h>
+
 enum {
+  FEWEST_SPLIT_PIXELS = 4,
+  FEWEST_SPLIT_WORDS = 16,
   WIDE_PANEL_BYTES = 32768,
   FEWEST_SPARSE_WEIGHTS = 12288,
   BAND_BYTES = 16384,
@@ -32,11 +36,12 @@ static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weight
 
 /* A band's input should stay in the first-level cache while every output channel reads it. One
    that is staged costs scratch as well, so it is no larger than keeps the tiles full. */
-static int64_t choose_band(const Layer *layer) {
+static int64_t choose_band(const Layer *layer, bool splits) {
   const int64_t row_bytes =
       layer->stride_h * layer->in_w * layer->in_c * elements[layer->type].bytes;
   const int64_t least = mlgo_divide_up(SMALLEST_BAND, layer->out_w);
-  const int64_t wanted = mlgo_is_padded(layer) ? least : larger(least, BAND_BYTES / row_bytes);
+  const int64_t wanted =
+      mlgo_is_padded(layer) || splits ? least : larger(least, BAND_BYTES / row_bytes);
   if (wanted >= layer->out_h)
     return layer->out_h;
   for (int64_t band = wanted; 2 * band > wanted; band--)
@@ -65,6 +70,30 @@ static bool has_narrow_panels(const Layer *layer) {
          tap_count(layer) * layer->out_c * elements[layer->type].bytes > WIDE_PANEL_BYTES;
 }
 
+static bool has_small_pairs(Compilation *c, MlirValue packed) {
+  enum {
+    UNKNOWN,
+    SMALL,
+    LARGE
+  } *known = remember(c, sizeof *known, "pairs %p", constant_identity(packed));
+  Constant weights;
+  get_constant(packed, &weights);
+  for (int64_t i = 0; *known == UNKNOWN && i < weights.count; i += 2)
+    if (llabs(constant_at(&weights, i).i + constant_at(&weights, i + 1).i) > 128)
+      *known = LARGE;
+  if (*known == UNKNOWN)
+    *known = SMALL;
+  return *known == SMALL;
+}
+
+/* Splitting bytes in planes as they are staged pays once each is read a few times. */
+static bool splits_planes(const Compilation *c, const Layer *layer) {
+  const int64_t overlap = layer->kernel_h * layer->kernel_w / (layer->stride_h * layer->stride_w);
+  return layer->type == I8 && !layer->depthwise && !layer->small_pairs && !c->options.small &&
+         layer->in_c % 2 == 0 && layer->out_h * layer->out_w >= FEWEST_SPLIT_PIXELS &&
+         (mlgo_is_padded(layer) || overlap * layer->out_c * layer->ways >= FEWEST_SPLIT_WORDS);
+}
+
 static int64_t choose_fold(const Layer *layer) {
   int64_t fold = 1;
   while (layer->type == I8 && layer->stride_w == 1 && layer->in_c * fold % 16 &&
@@ -73,21 +102,31 @@ static int64_t choose_fold(const Layer *layer) {
   return fold;
 }
 
+static int64_t staged_row_bytes(const Layer *layer) {
+  return mlgo_window_span_w(layer) * layer->in_c * elements[layer->type].bytes;
+}
+
+/* With slack for the last step. */
+static int64_t staged_band_bytes(const Layer *layer) {
+  return mlgo_window_span_h(layer, layer->band) * staged_row_bytes(layer) + 16;
+}
+
 static int64_t workspace_bytes(const Layer *layer) {
-  const int64_t row = mlgo_window_span_w(layer) * layer->in_c * elements[layer->type].bytes;
   if (layer->depthwise)
-    return layer->type == F32 ? 0 : mlgo_round_up(layer->kernel_h, 4) * row;
+    return layer->type == F32 ? 0 : mlgo_round_up(layer->kernel_h, 4) * staged_row_bytes(layer);
   if (layer->sparse)
     return 4 * (layer->in_c + 1);
-  return mlgo_is_padded(layer) ? mlgo_window_span_h(layer, layer->band) * row + 16 : 0;
+  return layer->plane_bytes      ? 2 * layer->plane_bytes
+         : mlgo_is_padded(layer) ? staged_band_bytes(layer)
+                                 : 0;
 }
 
 /* Each step of an unrolled recurrent layer has the same weights. */
 static MlirValue packed_weights(Compilation *c, const Layer *layer, MlirValue value,
                                 const Constant *weights) {
-  const int64_t layout[] = {layer->type,     layer->depthwise, layer->ways,
-                            layer->fold, layer->narrow,     layer->in_c,      layer->out_c,
-                            layer->kernel_h, layer->kernel_w,  layer->dilation_w == 1};
+  const int64_t layout[] = {layer->type,     layer->depthwise,      layer->ways,  layer->fold,
+                            layer->narrow,   layer->in_c,           layer->out_c, layer->kernel_h,
+                            layer->kernel_w, layer->dilation_w == 1};
   MlirAttribute *packed = remember(c, sizeof *packed, "packed %p %p", constant_identity(value),
                                    mlirDenseI64ArrayGet(c->context, COUNT_OF(layout), layout).ptr);
   if (!packed->ptr)
@@ -105,24 +144,26 @@ static void tune(Compilation *c, MlirOperation conv) {
     set_string(conv, "mlgo.untuned", reason);
     return;
   }
-  if (layer->type == I8)
+  if (layer->type == I8) {
     layer->ways = fastest_ways(layer, 4);
+    fusion.totals = weight_totals(c, layer, operand(conv, 1));
+  }
   layer->sparse = is_sparse(c, layer, conv);
   layer->narrow = layer->packed && has_narrow_panels(layer);
-  layer->band = choose_band(layer);
   layer->fold = layer->depthwise ? choose_fold(layer) : 1;
   match_epilogue(c, &fusion);
 
   move_before(c, fusion.last);
   c->location = mlirOperationGetLocation(conv);
-  const MlirValue all[] = {operand(conv, 0),
-                           layer->packed ? packed_weights(c, layer, operand(conv, 1), &weights)
-                                         : operand(conv, 1),
-                           layer->has_bias ? pack_bias(c, &fusion, &weights) : NO_VALUE,
-                           layer->rescale == mlgo_rescale_float ? pack_float_scales(c, &fusion)
-                           : layer->rescale                     ? pack_scales(c, &fusion, &weights)
-                                                                : NO_VALUE,
-                           fusion.residual};
+  const MlirValue packed =
+      layer->packed ? packed_weights(c, layer, operand(conv, 1), &weights) : operand(conv, 1);
+  layer->small_pairs = layer->type == I8 && has_small_pairs(c, packed);
+  const bool splits = splits_planes(c, layer);
+  layer->band = choose_band(layer, splits);
+  layer->plane_bytes = splits ? mlgo_round_up(staged_band_bytes(layer), 64) : 0;
+  const MlirValue all[] = {operand(conv, 0), packed,
+                           layer->has_bias ? pack_bias(c, &fusion) : NO_VALUE,
+                           layer->rescale ? pack_scales(c, &fusion) : NO_VALUE, fusion.residual};
   const char *const all_names[] = {"input", "weights", "bias", "scales", "residual"};
   Values operands = {0};
   const char *names[COUNT_OF(all)];

@@ -54,15 +54,16 @@ typedef struct {
   int32_t in_zero, out_zero;
   int combiner; /* of a pool */
   /* The rest is for the tuned kernels. */
-  int packed;      /* whether weights lie in panels, not as [taps][out_c] */
-  int narrow;      /* whether those panels are 16 words wide */
-  int small_pairs; /* whether no two adjacent int8 weights add up to more than 128 in size */
-  int sparse;      /* whether to pass over inputs that are zero */
-  mlgo_index band; /* rows of output computed together */
-  mlgo_index fold; /* adjacent pixels that a depthwise kernel treats as one */
+  int packed;             /* whether weights lie in panels, not as [taps][out_c] */
+  int narrow;             /* whether those panels are 16 words wide */
+  int small_pairs;        /* whether no two adjacent int8 weights add up to more than 128 in size */
+  int sparse;             /* whether to pass over inputs that are zero */
+  mlgo_index plane_bytes; /* if not 0, staged bytes may be split in planes, this far apart */
+  mlgo_index band;        /* rows of output computed together */
+  mlgo_index fold;        /* adjacent pixels that a depthwise kernel treats as one */
   int has_rows, has_bias, has_residual, has_low, has_high, canonical;
   float low, high;
-  int rescale, double_round, round_negatives, doubles_sums;
+  int rescale, double_round, round_negatives, doubles_sums, limits_products;
   int32_t low_int, high_int;
   /* An int8 residual: clamp((own * own_factor + residual * residual_factor + addend) >> shift). */
   int32_t own_factor, residual_factor, sum_addend, sum_shift, sum_low, sum_high;
@@ -109,7 +110,7 @@ enum {
 
 #define mlgo_is_sparse(p) mlgo_is(mlgo_sparse_layers, (p)->sparse)
 
-#define mlgo_is_staged(p) mlgo_is(mlgo_padded_layers, mlgo_is_padded(p))
+#define mlgo_has_padding(p) mlgo_is(mlgo_padded_layers, mlgo_is_padded(p))
 
 enum { mlgo_most_depthwise_quads = 32 };
 

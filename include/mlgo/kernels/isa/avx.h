@@ -60,12 +60,6 @@ mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
   return product;
 }
 
-mlgo_inline mlgo_vi mlgo_dot_pairs(mlgo_vi sum, mlgo_vs x, mlgo_vs w) {
-  mlgo_vu pairs;
-  mlgo_binary(pairs, "vpmaddwd", x, w);
-  return (mlgo_vi)((mlgo_vu)sum + pairs);
-}
-
 typedef struct mlgo_may_alias {
   char bytes[16];
 } mlgo_sixteen_bytes;

@@ -105,4 +105,4 @@ mlgo_inline int mlgo_count_true(mlgo_vi mask) {
 #include "byte_table.h"
 #include "counts.h"
 
-#include "split_quads.h"
+#include "avx_dot.h"

@@ -5,4 +5,4 @@
 
 #include "sixteen_lanes.h"
 
-#include "split_quads.h"
+#include "avx_dot.h"

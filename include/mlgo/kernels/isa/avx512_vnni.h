@@ -5,14 +5,10 @@
 
 #include "sixteen_lanes.h"
 
-typedef mlgo_vi mlgo_quads;
+#include "whole_quads.h"
 
-mlgo_inline void mlgo_prepare_quads(mlgo_quads *w, mlgo_vi v) {
-  *w = v;
-}
-
-mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, const mlgo_quads *quads) {
-  const mlgo_vi w = *quads;
+mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
+  (void)planes;
   __asm__("vpdpbusd {%2, %1, %0|%0, %1, %2}" : "+v"(sum) : "v"(x), "v"(w));
   return sum;
 }

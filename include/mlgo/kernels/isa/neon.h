@@ -75,9 +75,12 @@ mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
 }
 
 /* The product of an unsigned and a signed byte fits in 16 bits. */
-mlgo_inline mlgo_vi mlgo_dot_pairs(mlgo_vi sum, mlgo_vs x, mlgo_vs w) {
-  __asm__("sadalp %0.4s, %1.8h" : "+w"(sum) : "w"(x * w));
+mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
+  (void)planes;
+  __asm__("sadalp %0.4s, %1.8h" : "+w"(sum) : "w"((mlgo_vs)x * (mlgo_vs)w));
   return sum;
 }
 
 #include "split_quads.h"
+
+enum { mlgo_planes = 2, mlgo_small_planes = 2 };

@@ -266,16 +266,14 @@ mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
   return v;
 }
 
-/* Quads of signed bytes, in the form that `dot` wants. */
-typedef mlgo_vi mlgo_quads;
+/* A dot product of quads of bytes may take several steps, one for each plane of its operands. There
+   may be fewer of those for a layer with `small_pairs`. */
 
-mlgo_inline void mlgo_prepare_quads(mlgo_quads *w, mlgo_vi v) {
-  *w = v;
-}
+#include "whole_quads.h"
 
-/* Adds to each lane the four products of unsigned `x` and signed `quads`. */
-mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, const mlgo_quads *quads) {
-  const mlgo_vi w = *quads;
+/* Adds to each lane one plane's share of the four products of unsigned `x` and signed `w`. */
+mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
+  (void)planes;
   const int32_t dot = (x & 255) * (int8_t)w + (x >> 8 & 255) * (int8_t)(w >> 8) +
                       (x >> 16 & 255) * (int8_t)(w >> 16) + (x >> 24 & 255) * (w >> 24);
   return (int32_t)((uint32_t)sum + (uint32_t)dot);

@@ -75,9 +75,12 @@ mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
   return (mlgo_vl)((mlgo_vul)a - ((mlgo_vul)excess << 32));
 }
 
-mlgo_inline mlgo_vi mlgo_dot_pairs(mlgo_vi sum, mlgo_vs x, mlgo_vs w) {
+mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
+  (void)planes;
   mlgo_update("pmaddwd", x, w);
   return (mlgo_vi)((mlgo_vu)sum + (mlgo_vu)x);
 }
 
 #include "split_quads.h"
+
+enum { mlgo_planes = 2, mlgo_small_planes = 2 };

@@ -122,10 +122,14 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
   const mlgo_index table = mlgo_round_up(p->in_c * p->fold, 16);
   const mlgo_index taps = mlgo_divide_up(p->kernel_h, 4) * p->kernel_w;
   const mlgo_channels c = mlgo_load_channels(p, channel);
-  mlgo_quads w[mlgo_most_depthwise_quads];
+  const int planes = mlgo_planes_of(p);
+  mlgo_vi w[mlgo_most_depthwise_quads][mlgo_planes];
   mlgo_unroll
-  for (mlgo_index tap = 0; tap < taps; tap++)
-    mlgo_prepare_quads(&w[tap], mlgo_load_i32(p->weights, tap * table + channel, mlgo_lanes));
+  for (mlgo_index tap = 0; tap < taps; tap++) {
+    const mlgo_vi quads = mlgo_load_i32(p->weights, tap * table + channel, mlgo_lanes);
+    w[tap][mlgo_planes - 1] = mlgo_weight_plane(quads, 1);
+    w[tap][0] = planes > 1 ? mlgo_weight_plane(quads, 0) : quads;
+  }
   mlgo_no_unroll
   for (mlgo_index ox = 0, ox_end = p->out_w; ox < ox_end; ox += p->fold) {
     mlgo_vi sum = c.bias;
@@ -133,7 +137,10 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
     for (mlgo_index tap = 0; tap < taps; tap++) {
       const mlgo_index x = tap / p->kernel_w * mlgo_window_span_w(p) + ox * p->stride_w +
                            tap % p->kernel_w * p->dilation_w;
-      sum = mlgo_dot(sum, mlgo_load_i32(p->workspace, x * p->in_c + channel, n), &w[tap]);
+      const mlgo_vi quads = mlgo_load_i32(p->workspace, x * p->in_c + channel, n);
+      sum = mlgo_dot(sum, planes > 1 ? mlgo_input_plane(quads, 0) : quads, w[tap][0], planes);
+      if (planes > 1)
+        sum = mlgo_dot(sum, mlgo_input_plane(quads, 1), w[tap][mlgo_planes - 1], planes);
     }
     mlgo_finish_i32(p, &c, sum, row * p->out_w + ox, channel, n);
   }

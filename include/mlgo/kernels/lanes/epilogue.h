@@ -56,10 +56,11 @@ mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *
 
 /* The multiplier is a float. Adding 1.5 * 2^23 rounds the product, and leaves it in the low bits;
    `addend` takes the high ones off again. */
-mlgo_inline mlgo_vi mlgo_float_scale(const mlgo_channels *c, mlgo_vi sum) {
-  const mlgo_vf x = mlgo_mul_f32(mlgo_f32_from_i32(sum), mlgo_from_bits(c->multiplier));
-  return mlgo_add_i32(mlgo_bits(mlgo_plus(mlgo_limit(x, -1048576.0f, 1048576.0f), 12582912.0f)),
-                      c->addend);
+mlgo_inline mlgo_vi mlgo_float_scale(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum) {
+  mlgo_vf x = mlgo_mul_f32(mlgo_f32_from_i32(sum), mlgo_from_bits(c->multiplier));
+  if (p->limits_products)
+    x = mlgo_limit(x, -1048576.0f, 1048576.0f);
+  return mlgo_add_i32(mlgo_bits(mlgo_plus(x, 12582912.0f)), c->addend);
 }
 
 mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi residual) {
@@ -75,7 +76,7 @@ mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, ml
   if (p->rescale == mlgo_rescale_narrow)
     sum = mlgo_narrow_scale(p, c, sum);
   else if (p->rescale == mlgo_rescale_float)
-    sum = mlgo_float_scale(c, sum);
+    sum = mlgo_float_scale(p, c, sum);
   else if (p->rescale == mlgo_rescale_once)
     sum = mlgo_add_i32(mlgo_scale_i32(sum, c->multiplier, c->shift), c->addend);
   else if (p->rescale == mlgo_rescale_twice)

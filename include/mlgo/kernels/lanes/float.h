@@ -154,6 +154,12 @@ mlgo_inline mlgo_vi mlgo_i32_from_f32(mlgo_vf a) {
   return whole | (mlgo_at_least_f32(a, mlgo_splat_f32(2147483648.0f)) & INT32_MAX);
 }
 
+/* The same, but limited to 2^20 in size, which lets an addition do the rounding. */
+mlgo_inline mlgo_vi mlgo_small_i32_from_f32(mlgo_vf a) {
+  const mlgo_vf shifted = mlgo_plus(mlgo_limit(a, -1048576.0f, 1048576.0f), 12582912.0f);
+  return mlgo_sub_i32(mlgo_bits(shifted), mlgo_splat_i32(0x4b400000)) & ~mlgo_is_nan(a);
+}
+
 /* The 16-bit floats are stored as their bits, and computed on as f32. */
 mlgo_inline mlgo_vf mlgo_f32_from_f16(mlgo_vi half) {
   const mlgo_vi size = half & 0x7fff;

@@ -133,8 +133,11 @@ mlgo_inline mlgo_vf mlgo_erf_f32(mlgo_vf x) {
   mlgo_vf q = mlgo_horner(mlgo_splat_f32(0.000133162685f), t, -0.00160284864f);
   q = mlgo_horner(mlgo_horner(q, t, 0.00956705678f), t, -0.0413041227f);
   q = mlgo_horner(mlgo_horner(mlgo_horner(q, t, -0.843167126f), t, -2.63896275f), t, -1.84960556f);
+  mlgo_vi n;
+  const mlgo_vf near_one = mlgo_split_exp(q, 0, q, &n);
+  const mlgo_vf complement = mlgo_mul_f32(near_one, mlgo_power_of_two(n));
   return mlgo_copy_sign(mlgo_select_f32(mlgo_is_below(size, 1.0f),
                                         mlgo_add_f32(size, mlgo_mul_f32(size, p)),
-                                        mlgo_sub_f32(mlgo_splat_f32(1.0f), mlgo_exp_f32(q))),
+                                        mlgo_sub_f32(mlgo_splat_f32(1.0f), complement)),
                         x);
 }

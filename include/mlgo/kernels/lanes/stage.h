@@ -1,8 +1,17 @@
-/* Copies input into a layer's workspace, with its padding. Bytes are made unsigned on the way. */
+/* Copies input into a layer's workspace, with its padding. Bytes are made unsigned on the way, and
+   may be split in planes once, where each tile that reads them would do so again. */
 #pragma once
 
 #include "../layer.h"
 #include "memory.h"
+
+mlgo_inline int mlgo_planes_of(const mlgo_layer *p) {
+  return p->small_pairs ? (int)mlgo_small_planes : (int)mlgo_planes;
+}
+
+#define mlgo_stages_planes(p) (mlgo_planes > 1 && !mlgo_is_float(p) && (p)->plane_bytes)
+
+#define mlgo_is_staged(p) (mlgo_has_padding(p) || mlgo_stages_planes(p))
 
 mlgo_inline mlgo_vi mlgo_padding(const mlgo_layer *p) {
   return mlgo_splat_i32((int32_t)(0x01010101u * (uint8_t)p->in_zero));
@@ -11,7 +20,12 @@ mlgo_inline mlgo_vi mlgo_padding(const mlgo_layer *p) {
 mlgo_inline void mlgo_stage_vector(const mlgo_layer *p, char *to, const char *from, int is_padding,
                                    mlgo_index bytes) {
   const mlgo_vi v = is_padding ? mlgo_padding(p) : mlgo_read(from, bytes);
-  mlgo_write(to, bytes, p->type == mlgo_type_f32 ? mlgo_opaque(v) : mlgo_flip_bytes(v));
+  if (mlgo_planes > 1 && p->plane_bytes) {
+    mlgo_write(to, bytes, mlgo_input_plane(mlgo_flip_bytes(v), 0));
+    mlgo_write(to + p->plane_bytes, bytes, mlgo_input_plane(mlgo_flip_bytes(v), 1));
+  } else {
+    mlgo_write(to, bytes, p->type == mlgo_type_f32 ? mlgo_opaque(v) : mlgo_flip_bytes(v));
+  }
 }
 
 /* For padding, `from` is not read. */

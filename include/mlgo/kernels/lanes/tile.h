@@ -6,6 +6,7 @@
 #pragma once
 
 #include "epilogue.h"
+#include "stage.h"
 
 enum { mlgo_tile_pixels = mlgo_accumulators < 16 ? mlgo_accumulators : 16, mlgo_tile_vectors = 8 };
 
@@ -71,33 +72,48 @@ mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
   }
 }
 
-/* Inputs count from -128, which makes them unsigned; the bias makes up for it. */
+/* `planes` planes, from `first` on. Inputs count from -128, which makes them unsigned; the bias
+   makes up for it. */
 mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
-                              const char *weights, const char *input, mlgo_index bytes) {
-  const int count = t->count, vectors = t->vectors;
-  mlgo_quads w[mlgo_tile_vectors];
+                              const char *weights, const char *input, mlgo_index bytes, int first,
+                              int planes) {
+  const int count = t->count, vectors = t->vectors, splits = mlgo_planes_of(p) > 1;
+  mlgo_vi w[mlgo_tile_vectors][mlgo_planes];
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
-    const mlgo_vi quads = mlgo_load_i32(mlgo_vector_at(t, weights, v), 0, mlgo_lanes);
-    mlgo_prepare_quads(&w[v], count > 2 ? mlgo_opaque(quads) : quads);
+    mlgo_vi quads = mlgo_load_i32(mlgo_vector_at(t, weights, v), 0, mlgo_lanes);
+    quads = count > 2 && !splits ? mlgo_opaque(quads) : quads;
+    w[v][0] = splits ? mlgo_weight_plane(quads, first) : quads;
+    if (planes > 1)
+      w[v][mlgo_planes - 1] = mlgo_weight_plane(quads, 1);
   }
   mlgo_unroll
   for (int m = 0; m < count; m++) {
     mlgo_unroll
     for (int v = 0; v < vectors; v++) {
-      const mlgo_vi x = mlgo_repeat(input + t->windows[m], bytes, p->ways, v);
-      sums->ints[m * t->vectors + v] = mlgo_dot(sums->ints[m * t->vectors + v],
-                                                mlgo_is_staged(p) ? x : mlgo_flip_bytes(x), &w[v]);
+      mlgo_vi x = mlgo_repeat(input + t->windows[m], bytes, p->ways, v),
+              sum = sums->ints[m * t->vectors + v];
+      x = mlgo_is_staged(p) ? x : mlgo_flip_bytes(x);
+      sum = mlgo_dot(sum, planes > 1 ? mlgo_input_plane(x, 0) : x, w[v][0], 1 + splits);
+      if (planes > 1)
+        sum = mlgo_dot(sum, mlgo_input_plane(x, 1), w[v][mlgo_planes - 1], 2);
+      sums->ints[m * t->vectors + v] = sum;
     }
   }
 }
 
+/* Staged planes go one after the other, which takes half the registers for weights. */
 mlgo_inline void mlgo_take_step(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                                 const char *weights, const char *input, mlgo_index bytes) {
-  if (mlgo_is_float(p))
+  if (mlgo_is_float(p)) {
     mlgo_step_f32(p, t, sums, weights, input, bytes);
-  else
-    mlgo_step_i8(p, t, sums, weights, input, bytes);
+  } else if (mlgo_stages_planes(p)) {
+    mlgo_step_i8(p, t, sums, weights, input, bytes, 0, 1);
+    mlgo_hide(weights);
+    mlgo_step_i8(p, t, sums, weights, input + p->plane_bytes, bytes, 1, 1);
+  } else {
+    mlgo_step_i8(p, t, sums, weights, input, bytes, 0, mlgo_planes_of(p));
+  }
 }
 
 mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
