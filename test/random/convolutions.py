@@ -47,14 +47,29 @@ def affordable_channels(d, x, kernel):
 def draw_operands(d, x, weight_shape, channels):
     bias = d.parameter([d.pick(*[channels] * 6, 1)], "f32" if is_float(x.element) else "i32")
     zero_points = (d.zero_point(x.element), d.pick(0, 0, 0, d.zero_point(x.element)))
+    if x.element == "i8" and d.chance(0.3):  # pairs whose products just fit in 16 bits, or just not
+        least, greatest = d.pick((-64, 64), (60, 64), (-64, -60), (63, 65), (-65, -63))
+        weights = d.const(d.rng.integers(least, greatest + 1, weight_shape), "i8")
+        return weights, bias, (zero_points[0], 0)
     return d.parameter(weight_shape, x.element), bias, zero_points
+
+
+def requantize_in_floats(d, sums, shift):
+    """As ONNX's quantized layers do."""
+    sizes = [1] * (len(sums.shape) - 1) + [d.pick(1, sums.shape[-1])]
+    factors = d.rng.uniform(1, 2, sizes) * 2.0 ** d.pick(*[30 - shift] * 4, 12)
+    y = d.commuted("mul", d.cast(sums, "f32"), d.const(factors, "f32"))
+    y = d.cast(d.clamp(y, -(2.0**20), 2.0**20), "i32")
+    return d.cast(d.clamp(d.binary("add", y, d.splat(d.zero_point("i8"), y)), -128, 127), "i8")
 
 
 def finish_layer(d, x, y, terms):
     """What follows a convolution of x whose sums y have that many terms."""
     d.also_return(y, 0.05)
     if not is_float(y.element):
-        y = d.also_return(d.requantize(y, "i8", 37 + int(np.log2(terms) / 2)), 0.05)
+        shift = 37 + int(np.log2(terms) / 2)
+        y = requantize_in_floats(d, y, shift) if d.chance(0.3) else d.requantize(y, "i8", shift)
+        d.also_return(y, 0.05)
     if d.chance(0.3):
         y = d.activate(y)
     if d.chance(0.35):

@@ -1,7 +1,7 @@
 """Patterns of whole networks, which the other families rarely draw."""
 
 import numpy as np
-from convolutions import draw_operands
+from convolutions import draw_operands, finish_layer
 from elements import is_float
 
 
@@ -60,5 +60,15 @@ def sparse_layers(d):
     d.results.append(x)
 
 
+def large_layers(d):
+    """Several rows through weights that outgrow the first-level cache."""
+    element = d.pick("f32", "i8")
+    depth, channels = d.pick(258, 260, 301), d.pick(129, 130, 144, 161, 200)
+    x = d.input((1, d.between(2, 13), 1, depth // (4 if element == "f32" else 1)), element)
+    weights, bias, zero_points = draw_operands(d, x, (channels, 1, 1, x.shape[3]), channels)
+    y = d.conv2d(x, weights, bias, zero_points=zero_points)
+    d.results.append(finish_layer(d, x, y, depth))
+
+
 def networks(d):
-    d.pick(shortcuts, shortcuts, channels_first, channels_first, channels_first, sparse_layers)(d)
+    d.pick(*[shortcuts, channels_first] * 2, channels_first, sparse_layers, *[large_layers] * 2)(d)
