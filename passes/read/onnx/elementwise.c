@@ -74,14 +74,21 @@ static void read_bit_shift(OnnxNode *n) {
   onnx_output(n, 0, where(binary(EQUAL, count, safe_count), shifted, emptied));
 }
 
+/* PyTorch casts to double for this, and a double is told by its bits. */
+static Value is_infinity(Value x, double infinity) {
+  return x->element == F64
+             ? binary(EQUAL, reinterpret(x, I64), reinterpret(scalar_like(x, infinity), I64))
+             : with_scalar(EQUAL, x, infinity);
+}
+
 static void read_is_inf(OnnxNode *n) {
   const Value x = onnx_input(n, 0);
   expect(n->r, is_float(x), "its input must be floats");
   Value found = filled(n->r, I1, x->shape, 0);
   if (flag_attribute(n, "detect_positive", true))
-    found = with_scalar(EQUAL, x, INFINITY);
+    found = is_infinity(x, INFINITY);
   if (flag_attribute(n, "detect_negative", true))
-    found = binary(OR, found, with_scalar(EQUAL, x, -INFINITY));
+    found = binary(OR, found, is_infinity(x, -INFINITY));
   onnx_output(n, 0, found);
 }
 
