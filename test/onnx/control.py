@@ -110,6 +110,13 @@ class Loop(ModelTest):
     def test_a_fault_in_the_body_is_named(self):
         self.refuses(loop("c2 = Identity(c) v2 = Bernoulli(v)"), "Bernoulli 'v2'")
 
+    def test_working_out_a_shape(self):
+        self.agrees("""g (float[1] x) => (float[] y) <int64 n = {3}, int64[1] one = {1}> {
+          size = Loop(n, "", one) <body = b (int64 i, bool c, int64[1] v) => (bool c2, int64[1] w) {
+            c2 = Identity(c)
+            w = Add(v, v) }>
+          y = Expand(x, size) }""")
+
     def test_building_a_sequence(self):
         self.agrees("""g (float[3, 2] x) => (float[] y) <bool yes = {1}> {
           rows = SplitToSequence <keepdims = 0> (x)

@@ -244,7 +244,8 @@ def gather_nd(g, op, x):
 
 @recipe(INEXACT, "Scatter ScatterElements ScatterND")
 def scatter(g, op, x):
-    reduction = g.choice([None, "add", "mul", "max", "min", "mean"]) if g.opset >= 16 else None
+    since = {None: 0, "add": 16, "mul": 16, "max": 18, "min": 18, "mean": 29}
+    reduction = g.choice([name for name, opset in since.items() if opset <= g.opset])
     axis, count = axis_of(g, x.ndim), g.number(1, 4) if reduction else 1
     if op == "ScatterND":
         depth = g.number(1, x.ndim)

@@ -154,6 +154,6 @@ const OnnxOperator onnx_activations[] = {
     {"Softsign", 1, read_softsign, 0, IN_F32},
     {"SwiGLU", 28, read_swish, GATED, IN_F32},
     {"Swish", 24, read_swish, PLAIN, IN_F32},
-    {"ThresholdedRelu", 10, read_thresholded_relu, 0, IN_F32},
+    {"ThresholdedRelu", 1, read_thresholded_relu, 0, IN_F32},
     {0},
 };

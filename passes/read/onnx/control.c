@@ -156,6 +156,21 @@ static void read_unrolled(void *context) {
   onnx_outputs(n, results);
 }
 
+static bool are_known_integers(ValueList values) {
+  for (size_t i = 0; i < values.count; i++)
+    if (!values.items[i]->is_constant || is_float(values.items[i]) ||
+        size_of(values.items[i]) > MAX_RANK)
+      return false;
+  return true;
+}
+
+/* A loop that works out a shape must leave a constant. */
+static void read_constant_loop(void *context) {
+  const Loop *loop = context;
+  expect(loop->n->r, are_known_integers(take_step(loop, loop->initial)), "it needs the inputs");
+  read_unrolled(context);
+}
+
 static bool try_loop(Loop *loop, void (*read)(void *)) {
   Model *model = model_of(loop->n);
   model->unrollable_loops++;
@@ -183,6 +198,8 @@ static void read_loop(OnnxNode *n) {
   }
   if (is_always(condition, false))
     loop.limit = loop.initial.items[COUNTER];
+  if (are_known_integers(loop.initial) && try_reading(r, read_constant_loop, &loop))
+    return;
   if (known_limit(&loop) <= INT32_MAX && try_loop(&loop, read_counted))
     return;
   /* Only unrolling can find how long sequences are, and without any it is the last resort. */
