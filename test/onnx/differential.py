@@ -28,7 +28,17 @@ OPSETS = [7, 8, 9, 10, 11, 11, 12, 13, 13, 14, 15, 16, 17, 18, 18, 19, 20, 21, 2
 NEWEST_IN_RUNTIME = 28
 MAX_RANK, MAX_SIZE, ATTEMPTS = 6, 2000, 200
 # mlgoc only moves and converts doubles, and takes roots and logarithms only of floats.
-FOR_DOUBLES = {"Cast", "CastLike", "BitCast", "Shape", "Size", "EyeLike", "OneHot", "Dropout", "IsInf"}
+FOR_DOUBLES = {
+    "Cast",
+    "CastLike",
+    "BitCast",
+    "Shape",
+    "Size",
+    "EyeLike",
+    "OneHot",
+    "Dropout",
+    "IsInf",
+}
 NOT_FOR_INTEGERS = {"ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "Shrink", "Erf"}
 
 SESSION = onnxruntime.SessionOptions()

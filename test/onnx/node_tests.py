@@ -57,6 +57,8 @@ OTHER_TYPES = "Strings, sequences, optionals and narrow types"
 OTHER_SHAPES = "Shapes that depend on data"
 UNMET = "unmet"
 LEAST_SHARE = 0.95
+# These expect NumPy's own rounding error, 1.9e-07, where the exact result is 0.
+WIDER_ATOL = {"test_dft_inverse": 1e-6, "test_dft_inverse_opset19": 1e-6}
 
 
 @dataclass
@@ -104,7 +106,7 @@ def prepare(test, original, directory):
     group = DOUBLES if onnx.TensorProto.DOUBLE in types.values() else COUNTED
     group = OTHER_SHAPES if node.op_type in SHAPED_BY_DATA else group
     return NodeTest(
-        Case(test.name, path, [(inputs, outputs)], rtol, test.atol),
+        Case(test.name, path, [(inputs, outputs)], rtol, WIDER_ATOL.get(test.name, test.atol)),
         node.op_type,
         group if set(types.values()) <= HEADER_TYPES else OTHER_TYPES,
         test is not original,

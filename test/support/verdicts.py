@@ -3,6 +3,7 @@
 A model passes, is refused with a message, or is wrong. A crash or a hang counts as wrong.
 """
 
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,7 +64,8 @@ def try_lowering(case, header):
     except subprocess.TimeoutExpired:
         return WRONG, "mlgoc hangs"
     message = done.stderr.decode(errors="replace").strip()
-    if done.returncode == 1:
+    # mlgoc turns its own faults into errors, which are still no refusals.
+    if done.returncode == 1 and not re.search("internal error|crashed", message):
         return REFUSED, message.replace(f"{case.path}: ", "")
     return (WRONG, f"mlgoc exits with {done.returncode}: {message}") if done.returncode else None
 
