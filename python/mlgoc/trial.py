@@ -7,7 +7,6 @@ import numpy as np
 from numpy.random import Generator
 
 from .build import Error
-from .compare import varies
 from .frameworks import Framework, RejectedRow
 from .model import Model
 from .rows import MIXED, SMALL_INTEGERS, join_rows, random_rows
@@ -15,6 +14,7 @@ from .tensors import Array, Arrays, Tensor, count_rows
 
 SEARCH_KINDS = (*["patches"] * 6, "whole", "large") * 8 + ("huge",) * 4
 SEARCH_SECONDS = 10
+ENOUGH_VALUES = 8
 
 
 @dataclass(frozen=True)
@@ -96,26 +96,35 @@ def _probe(framework: Framework, tensors: dict[str, Tensor], inputs: Arrays) -> 
     return domain
 
 
-def _constant_outputs(model: Model, inputs: Arrays) -> set[str]:
-    return {name for name, rows in fresh_outputs(model, inputs).items() if not varies(rows)}
+def _dullness(model: Model, inputs: Arrays) -> dict[str, float]:
+    """For each output, from 1 if it is constant to 0 if it takes enough values. Two are enough for
+    what may be a label."""
+    dullness = {}
+    for name, rows in fresh_outputs(model, inputs).items():
+        tensor = model.outputs[name]
+        enough = min(2 if tensor.is_wide or tensor.type == "i1" else ENOUGH_VALUES, len(rows))
+        distinct = len({row.tobytes() for row in rows + rows.dtype.type(0)})  # -0 is 0
+        dullness[name] = max(enough - distinct, 0) / (enough - 1) if enough > 1 else 1
+    return dullness
 
 
 def _stirred(model: Model, trial: Trial, generator: Generator, domain: Domain) -> Trial:
-    """While an output stays constant, looks for rows that move it, and puts those first. A
+    """While an output hardly moves, looks for rows that move it, and puts the best first. A
     streaming model needs many in a row."""
-    constant = _constant_outputs(model, trial.inputs)
+    before = _dullness(model, trial.inputs)
     count = rows_within(model, 1 << 16, 4, 64)
-    best, deadline = trial, time.monotonic() + SEARCH_SECONDS
+    best, least, deadline = trial, sum(before.values()), time.monotonic() + SEARCH_SECONDS
     for kind in SEARCH_KINDS:
         # Absurd values are a last resort, for when nothing at all has moved.
-        is_needless = kind == "huge" and len(constant) < len(model.outputs)
-        if not constant or is_needless or time.monotonic() > deadline:
+        is_needless = kind == "huge" and least < len(before)
+        if not least or is_needless or time.monotonic() > deadline:
             break
         first = domain.fold(random_rows(model.inputs, count, generator, kind))
         inputs = join_rows(first, {name: rows[:1] for name, rows in trial.inputs.items()})
-        if len(left := constant & _constant_outputs(model, inputs)) < len(constant):
-            kinds = np.concatenate([np.full(count, kind), best.kinds])
-            best, constant = Trial(join_rows(first, best.inputs), kinds), left
+        total = sum(min(before[name], now) for name, now in _dullness(model, inputs).items())
+        if total < least:
+            kinds = np.concatenate([np.full(count, kind), trial.kinds])
+            best, least = Trial(join_rows(first, trial.inputs), kinds), total
     return best
 
 

@@ -39,8 +39,8 @@ def pixels(rng):
 
 def spectrogram(rng):
     """Three frames of 40 int8 bands a row, in which each sound lasts a few rows."""
-    sounds = np.repeat(rng.normal(-40, 50, (100, 1, 1, 10)), 4, axis=3)
-    rows = np.repeat(sounds, 4, axis=0) + rng.normal(0, 10, (400, 1, 3, 40))
+    sounds = np.repeat(rng.uniform(-250, 150, (250, 1, 1, 10)), 4, axis=3)
+    rows = np.repeat(sounds, 4, axis=0) + rng.normal(0, 10, (1000, 1, 3, 40))
     return np.int8(np.clip(rows, -128, 127))
 
 
