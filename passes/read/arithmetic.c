@@ -191,10 +191,17 @@ Value where(Value condition, Value a, Value b) {
 }
 
 Value clamp(Value x, double low, double high) {
+  const Value given = x;
   const bool has_range = !is_float(x) && x->element != U64;
   if (!(low <= (has_range ? (double)element_min(x->element) : -INFINITY)))
     x = with_scalar(MAXIMUM, x, low);
   if (!(high >= (has_range ? (double)element_max(x->element) : INFINITY)))
     x = with_scalar(MINIMUM, x, high);
-  return x;
+  if (!given->integers || x == given)
+    return x;
+  struct Value *clamped = copy_of(x);
+  clamped->unclamped = given;
+  clamped->low = low;
+  clamped->high = high;
+  return clamped;
 }

@@ -1,12 +1,6 @@
 /* Between floats and quantized integers, and between one scale and another. */
 #include "read/tosa.h"
 
-static struct Value *copy_of(Value x) {
-  struct Value *copy = NEW(x->r->c, struct Value, 1);
-  *copy = *x;
-  return copy;
-}
-
 Value with_zero(Value integers, Value zero) {
   struct Value *x = copy_of(integers);
   x->zero = zero;

@@ -22,6 +22,9 @@ typedef const struct Value {
   const struct Value *zero;
   /* For the floats of `dequantize`, which are (integers - integers->zero) * scale. */
   const struct Value *integers, *scale;
+  /* For a `clamp` of such floats, so that they can be quantized first. */
+  const struct Value *unclamped;
+  double low, high;
   struct Held *held; /* how the IR has it, which only the builders know */
 } *Value;
 

@@ -59,6 +59,12 @@ struct Value *new_value(Reader *r, Element element, Shape shape) {
   return x;
 }
 
+struct Value *copy_of(Value x) {
+  struct Value *copy = NEW(x->r->c, struct Value, 1);
+  *copy = *x;
+  return copy;
+}
+
 Element held_element(Element element) {
   return elements[element].is_unsigned ? elements[element].storage : element;
 }

@@ -23,11 +23,12 @@ static bool find_integer_bound(Value x, double bound, bool is_low, double *found
   return true;
 }
 
-/* Keeps a quantized network on its integers. NULL if that would not be exact. */
+/* Keeps a quantized network on its integers. NULL if that would not be exact, and for a layer's
+   sums, which are best clamped once they are quantized. */
 static Value clamp_quantized(Value x, double low, double high) {
   const Value zero = x->integers ? x->integers->zero : NULL;
   double least = 0, greatest = 0;
-  if (!x->integers || !x->scale->is_constant || x->element != F32 ||
+  if (!x->integers || x->integers->element == I32 || !x->scale->is_constant || x->element != F32 ||
       (zero && (!zero->is_constant || size_of(zero) != 1)) ||
       !find_integer_bound(x, low, true, &least) || !find_integer_bound(x, high, false, &greatest))
     return NULL;

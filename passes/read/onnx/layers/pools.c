@@ -1,6 +1,8 @@
 /* Pools, and the operators that put their windows back. */
 #include "read/onnx/layers/layers.h"
 
+#include <math.h>
+
 static Shape read_kernel_shape(OnnxNode *n, Value image) {
   Shape kernel = spatial_sizes(image);
   const int64_t *sizes = ints_of_length(n, "kernel_shape", kernel.rank);
@@ -145,6 +147,44 @@ static void read_col2im(OnnxNode *n) {
   onnx_output(n, 0, reshape(move_axis(sums, 1, 0), shape));
 }
 
+/* [regions][bins][size]: which pixels along one axis of the image lie in each bin. */
+static Value bin_masks(Value corners, int d, int64_t bins, int64_t size) {
+  Value start = along_axis(element_at(corners, 1, 2 - d), 0, 3);
+  Value end = along_axis(element_at(corners, 1, 4 - d), 0, 3);
+  Value step = with_scalar(DIVIDE, clamp(with_scalar(ADD, subtract(end, start), 1), 1, INFINITY),
+                           (double)bins);
+  Value bin = iota(corners->r, F32, bins, 1, 3);
+  Value pixel = subtract(iota(corners->r, F32, size, 2, 3), start);
+  return binary(AND, binary(GREATER_EQUAL, pixel, unary(FLOOR, multiply(bin, step))),
+                binary(LESS, pixel, unary(CEIL, multiply(with_scalar(ADD, bin, 1), step))));
+}
+
+/* Takes a region's image number and its two masks. An empty bin gives 0. */
+static ValueList pool_region(void *images, ValueList arguments) {
+  Value y = gather(*(Value *)images, arguments.items[0], 0, 0), is_filled[2];
+  for (int d = 0; d < 2; d++) {
+    Value mask = arguments.items[1 + d];
+    Value rows = insert_axis(move_axis(y, 1, 2), 2);
+    y = reduce(LARGEST, where(mask, rows, scalar_like(y, -INFINITY)), 1U << 3, false);
+    is_filled[d] = along_axis(reduce(ANY, mask, 1U << 1, false), d, 2);
+  }
+  return lasting(VALUE_LIST(where(binary(AND, is_filled[0], is_filled[1]), y, scalar_like(y, 0))));
+}
+
+static void read_max_roi_pool(OnnxNode *n) {
+  Value x = onnx_input(n, 0), rois = onnx_input(n, 1);
+  const int64_t *bins = ints_of_length(n, "pooled_shape", 2);
+  expect_rank(x, "its input", 4);
+  expect_shape(rois, "its regions", SHAPE(dim(rois, 0), 5));
+  Value corners = unary(ROUND_AWAY, scaled(rois, float_attribute(n, "spatial_scale", 1)));
+  ValueList regions =
+      VALUE_LIST(cast(element_at(rois, 1, 0), I32), bin_masks(corners, 0, bins[0], dim(x, 2)),
+                 bin_masks(corners, 1, bins[1], dim(x, 3)));
+  onnx_output(
+      n, 0,
+      scan(n->r, dim(rois, 0), false, (ValueList){0}, regions, pool_region, (void *)&x).items[0]);
+}
+
 const OnnxOperator onnx_pools[] = {
     {"AveragePool", 1, read_average_pool, 0, IN_F32},
     {"Col2Im", 18, read_col2im, 0, IN_F32},
@@ -153,6 +193,7 @@ const OnnxOperator onnx_pools[] = {
     {"GlobalMaxPool", 1, read_global_pool, LARGEST, IN_F32 | KEEPS_QUANTIZATION},
     {"LpPool", 2, read_lp_pool, SLIDING, IN_F32},
     {"MaxPool", 1, read_max_pool, 0, IN_F32 | KEEPS_QUANTIZATION},
+    {"MaxRoiPool", 1, read_max_roi_pool, 0, IN_F32},
     {"MaxUnpool", 9, read_max_unpool, 0, 0},
     {0},
 };

@@ -39,7 +39,20 @@ static bool are_equal(Value a, Value b) {
   return integer_of(reduce(ALL, same, all_axes(same), false), "its quantisation");
 }
 
+static bool is_fixed(Value parameter) {
+  return !parameter || (parameter->is_constant && size_of(parameter) == 1);
+}
+
+static double quantized_bound(double bound, Value scale, Value zero, Element to) {
+  return number_of(quantize(scalar_like(scale, bound), scale, zero, to, ROUND), "a bound");
+}
+
 Value quantize_linear(Value x, Value scale, Value zero, Element to) {
+  /* Quantizing keeps the order, so a clamp may come after it, where a kernel fuses both. */
+  if (x->unclamped && is_fixed(scale) && is_fixed(zero) && number_of(scale, "its scale") > 0)
+    return clamp(quantize_linear(x->unclamped, scale, zero, to),
+                 quantized_bound(x->low, scale, zero, to),
+                 quantized_bound(x->high, scale, zero, to));
   Value q = x->integers;
   int bits = elements[to].bits;
   if (q && q->element == to && bits <= 16 && are_equal(x->scale, scale) && are_equal(q->zero, zero))
@@ -106,11 +119,43 @@ static void read_dynamic_quantize(OnnxNode *n) {
   onnx_output(n, 2, reshape(y.zero, SCALAR_SHAPE));
 }
 
+/* [rows][count], from rows of bytes whose first element is in the lowest bits. */
+static Value unpacked(Value bytes, int64_t rows, int64_t count, int64_t bits) {
+  expect(bytes->r, bytes->element == U8, "its packed inputs must be ui8");
+  Value shifts = scaled(iota(bytes->r, I32, 8 / bits, 2, 3), (double)bits);
+  Value fields = binary(SHIFT_RIGHT, cast(reshape(bytes, SHAPE(rows, -1, 1)), I32), shifts);
+  fields = with_scalar(AND, fields, (1 << bits) - 1);
+  return cast(slice(reshape(fields, SHAPE(rows, -1)), 1, 0, count, 1), F32);
+}
+
+/* Weights of 2, 4 or 8 bits, with a scale for each block of a row. They become floats. */
+static void read_matmul_of_bits(OnnxNode *n) {
+  Value x = onnx_input(n, 0), zero = optional_input(n, 3);
+  int64_t rows = required_int(n, "N"), block = required_int(n, "block_size");
+  int64_t bits = int_attribute(n, "bits", 4), depth = dim(x, -1);
+  expect(n->r, bits == 2 || bits == 4 || bits == 8, "`bits` must be 2, 4 or 8");
+  expect(n->r, required_int(n, "K") == depth, "`K` is not the size of its input");
+  expect(n->r, block > 0 && block <= MAX_TENSOR_ELEMENTS, "`block_size` is out of range");
+  expect(n->r, !int_attribute(n, "weight_prepacked", 0), "its weights are packed for a GPU");
+  skip_attribute(n, "accuracy_level"); /* which is the least that the model accepts */
+  int64_t blocks = (depth + block - 1) / block;
+  Shape by_block = SHAPE(rows, blocks, 1);
+  Value codes =
+      reshape(unpacked(onnx_input(n, 1), rows, blocks * block, bits), SHAPE(rows, blocks, block));
+  if (zero && !is_float(zero))
+    zero = unpacked(zero, rows, blocks, bits);
+  Value centred =
+      subtract(codes, zero ? reshape(zero, by_block) : scalar_like(codes, 1 << (bits - 1)));
+  Value weights = reshape(multiply(centred, reshape(onnx_input(n, 2), by_block)), SHAPE(rows, -1));
+  onnx_output(n, 0, dense(x, slice(weights, 1, 0, depth, 1), optional_input(n, 5)));
+}
+
 const OnnxOperator onnx_quantization[] = {
     {"DequantizeLinear", 10, read_dequantize, 0, TAKES_NARROW},
     {"DynamicQuantizeLinear", 11, read_dynamic_quantize, 0, 0},
     {"QuantizeLinear", 10, read_quantize, 0, TAKES_NARROW},
     {"com.microsoft.DequantizeLinear", 1, read_dequantize, 0, TAKES_NARROW},
+    {"com.microsoft.MatMulNBits", 1, read_matmul_of_bits, 0, IN_F32},
     {"com.microsoft.QuantizeLinear", 1, read_quantize, 0, TAKES_NARROW},
     {0},
 };

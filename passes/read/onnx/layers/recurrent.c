@@ -298,7 +298,7 @@ static void read_recurrent(OnnxNode *n) {
       .couples_gates = layer.kind == LSTM_CELL && flag_attribute(n, "input_forget", false)};
   expect(n->r, cell.clip > 0, "`clip` must be positive");
   int states = cells[layer.kind].states;
-  ValueList results[3] = {0};
+  ValueList *results = NEW(n->r->c, ValueList, states + 1);
   for (int d = 0; d < layer.directions; d++, cell.activations += cells[layer.kind].activations) {
     ValueList own = run_direction(&layer, cell, d, way == REVERSE || d == 1);
     for (int i = 0; i <= states; i++)

@@ -30,7 +30,7 @@ typedef struct {
   Rounding rounding;
   bool antialias, excludes_outside;
   double cubic_a, outside;
-  Axis axes[MAX_RANK];
+  Axis *axes;
 } Resize;
 
 static bool is_unchanged(const Axis *a) {
@@ -192,6 +192,7 @@ static AxisList read_axes(OnnxNode *n, Resize *resize) {
   Value x = onnx_input(n, 0);
   Integers listed = ints_attribute(n, "axes");
   AxisList axes = {0};
+  resize->axes = NEW(n->r->c, Axis, rank_of(x));
   axis_set(n->r, listed.items, (int64_t)listed.count, rank_of(x));
   for (int d = 0; d < rank_of(x); d++) {
     resize->axes[d] = (Axis){dim(x, d), dim(x, d), .scale = 1, .end = 1};

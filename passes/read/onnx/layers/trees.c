@@ -231,7 +231,7 @@ static void read_ensemble(OnnxNode *n) {
   for (size_t tree = 0; tree < forest.roots.count; tree++)
     reference_to(r, forest.roots.items[tree], false);
   const int64_t *targets = ints_of_length(n, "leaf_targetids", forest.leaves);
-  for (int64_t leaf = 0; leaf < forest.leaves; leaf++)
+  for (int64_t leaf = 0; leaf < (int64_t)weights.count; leaf++)
     PUSH(r->c, forest.votes, (Vote){leaf, targets[leaf], weights.items[leaf]});
 
   static const Combiner combiners[] = {MEAN, SUM, SMALLEST, LARGEST};

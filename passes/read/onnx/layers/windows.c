@@ -73,7 +73,7 @@ int64_t window_span(const Window *window, int d) {
 
 ValueList window_taps(Value image, Window window, Value filler) {
   int64_t count = 1;
-  for (int d = 0; d < window.rank; d++) {
+  for (int d = 0; d < MAX_WINDOW_RANK; d++) {
     count *= window.kernel[d];
     expect(image->r, count <= MAX_UNROLLED_TAPS, "its kernel has more than %d elements",
            MAX_UNROLLED_TAPS);
@@ -81,7 +81,7 @@ ValueList window_taps(Value image, Window window, Value filler) {
   ValueList taps = {0};
   for (int64_t i = 0; i < count; i++) {
     int64_t tap[MAX_WINDOW_RANK], rest = i;
-    for (int d = window.rank - 1; d >= 0; rest /= window.kernel[d--])
+    for (int d = MAX_WINDOW_RANK - 1; d >= 0; rest /= window.kernel[d--])
       tap[d] = rest % window.kernel[d];
     PUSH(image->r->c, taps, window_tap(image, window, tap, filler));
   }
