@@ -45,8 +45,20 @@ static Value pool_counts(OnnxNode *n, Value tokens) {
   return concat(parts, 1);
 }
 
-static void read_tf_idf(OnnxNode *n) {
+static Value weighted(OnnxNode *n, Value counts) {
   enum { TF, IDF, TFIDF };
+  require_attribute(n, "mode");
+  const int mode = choice_attribute(n, "mode", CHOICES("TF", "IDF", "TFIDF"));
+  const Numbers weights = floats_attribute(n, "weights");
+  if (mode == IDF)
+    counts = clamp(counts, 0, 1);
+  if (mode == TF || !weights.count)
+    return counts;
+  expect(n->r, (int64_t)weights.count == dim(counts, 1), "it needs a weight for each n-gram");
+  return multiply(counts, constant_numbers(n->r, F32, SHAPE(dim(counts, 1)), weights.items));
+}
+
+static void read_tf_idf(OnnxNode *n) {
   Reader *r = n->r;
   const Value x = onnx_input(n, 0);
   expect(r, !is_float(x) && (rank_of(x) == 1 || rank_of(x) == 2),
@@ -60,15 +72,9 @@ static void read_tf_idf(OnnxNode *n) {
     size = larger(size, places.items[i] + 1);
   }
   const Value indices = constant_integers(r, I32, SHAPE((int64_t)places.count), places.items);
-  Value y = scatter_elements(filled(r, F32, SHAPE(dim(counts, 0), size), 0),
-                             broadcast_to(indices, counts->shape), counts, 1, SUM);
-  const int mode = choice_attribute(n, "mode", CHOICES("TF", "IDF", "TFIDF"));
-  const Numbers weights = floats_attribute(n, "weights");
-  if (mode == IDF)
-    y = clamp(y, 0, 1);
-  /* ONNX's own implementations take the weights in the order of the result. */
-  if (mode != TF && weights.count)
-    y = multiply(y, constant_numbers(r, F32, SHAPE((int64_t)weights.count), weights.items));
+  const Value y =
+      scatter_elements(filled(r, F32, SHAPE(dim(counts, 0), size), 0),
+                       broadcast_to(indices, counts->shape), weighted(n, counts), 1, SUM);
   onnx_output(n, 0, rank_of(x) == 1 ? flatten(y) : y);
 }
 
