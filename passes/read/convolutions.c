@@ -114,7 +114,7 @@ Value convolve(Value image, Value filter, Value bias, Window window, int64_t gro
 
 /* Puts `gap` zeros after each element of the axis but the last. */
 static Value spread(Value x, int axis, int64_t gap) {
-  if (!gap || !size_of(x))
+  if (!gap || !dim(x, axis))
     return x;
   const Value rows =
       reshape(x, SHAPE(size_between(&x->shape, 0, axis + 1), 1, stride_of(&x->shape, axis)));

@@ -41,7 +41,7 @@ static void read_sizes(OnnxNode *n, const char *name, int count, int64_t least, 
 Window read_window(OnnxNode *n, Shape kernel) {
   Window window = plain_window(n->r, kernel.rank);
   int64_t pads[2 * MAX_WINDOW_RANK] = {0};
-  memcpy(window.kernel, kernel.sizes, sizeof window.kernel);
+  memcpy(window.kernel, kernel.sizes, sizeof *window.kernel * (size_t)window.rank);
   read_sizes(n, "kernel_shape", window.rank, 1, window.kernel);
   read_sizes(n, "strides", window.rank, 1, window.stride);
   read_sizes(n, "dilations", window.rank, 1, window.dilation);
