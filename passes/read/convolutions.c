@@ -131,9 +131,9 @@ static Value transpose_by_spreading(Value x, Value filter, Window window, int64_
     const int64_t reach = (window.kernel[d] - 1) * window.dilation[d];
     x = spread(x, d + 1, window.stride[d] - 1);
     filter = with_zero(reverse(filter, d + 1), filter->zero);
-    window.stride[d] = 1;
     window.before[d] = reach - window.before[d];
-    window.after[d] = reach - window.after[d];
+    window.after[d] = reach - window.after[d] - (dim(x, d + 1) ? 0 : window.stride[d] - 1);
+    window.stride[d] = 1;
   }
   return convolve_prepared(x, filter, window, groups);
 }
