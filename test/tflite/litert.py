@@ -51,7 +51,7 @@ def difference(ours, theirs, tolerance):
     if (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype):
         return f"{ours.dtype}{list(ours.shape)}, not {theirs.dtype}{list(theirs.shape)}"
     wrong = ours != theirs
-    if ours.dtype.kind == "f":
+    if ours.dtype.kind not in "biu":
         a, b = ours.astype(float), theirs.astype(float)
         sizes = np.abs(b[np.isfinite(b)])
         typical = min(sizes.max(), max(1, 4 * np.median(sizes))) if sizes.size else 0

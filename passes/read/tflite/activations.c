@@ -16,7 +16,7 @@ static Value on_steps(Op *op, Value (*function)(Op *, Value)) {
 }
 
 static Value to_output_scale(Op *op, Value x) {
-  return scale(x, in(op, 0)->scale / out(op)->scale);
+  return scale(x, (double)in(op, 0)->scale / out(op)->scale);
 }
 
 Value read_relu(Op *op) {
@@ -27,7 +27,7 @@ Value read_relu(Op *op) {
 }
 
 static Value leaky_steps(Op *op, Value x) {
-  const float slope = in(op, 0)->scale * float_option(op, "alpha") / out(op)->scale;
+  const double slope = (double)in(op, 0)->scale * float_option(op, "alpha") / out(op)->scale;
   return where(with_scalar(LESS, x, 0), scale(x, slope), to_output_scale(op, x));
 }
 
@@ -151,11 +151,4 @@ Value read_abs(Op *op) {
 
 Value read_square(Op *op) {
   return multiply(value_in(op, 0), value_in(op, 0));
-}
-
-/* NaN gives 0. */
-Value read_sign(Op *op) {
-  const Value x = value_in(op, 0);
-  return subtract(cast(with_scalar(GREATER, x, 0), x->element),
-                  cast(with_scalar(LESS, x, 0), x->element));
 }

@@ -2,6 +2,7 @@
 #include "read/tflite/fixed_point.h"
 #include "read/tflite/tflite.h"
 
+#include <float.h>
 #include <math.h>
 
 static void expect_quantized_pair(const Op *op) {
@@ -98,6 +99,18 @@ Value read_div(Op *op) {
   return activated(op, to_output(op, scale_by_factor(quotient, rest)));
 }
 
+/* LiteRT divides floats as doubles, so a quotient just short of a whole number stays short. */
+Value read_floor_div(Op *op) {
+  const Value a = value_in(op, 0), b = value_in(op, 1), whole = binary(FLOOR_DIVIDE, a, b);
+  if (!is_float(a))
+    return whole;
+  const Value is_short =
+      binary(GREATER, unary(ABS, binary(MODULO, a, b)), with_scalar(MULTIPLY, unary(ABS, b), 0.5));
+  const Value is_whole = binary(AND, binary(EQUAL, whole, divide(a, b)),
+                                with_scalar(LESS_EQUAL, unary(ABS, whole), 0x1p24));
+  return where(binary(AND, is_short, is_whole), with_scalar(SUBTRACT, whole, 1), whole);
+}
+
 Value read_binary(Op *op) {
   return binary((Binary)op->row->variant, value_in(op, 0), value_in(op, 1));
 }
@@ -112,7 +125,8 @@ Value read_extremum(Op *op) {
 
 Value read_comparison(Op *op) {
   const Tensor *a = in(op, 0), *b = in(op, 1);
-  if (!is_quantized(a) || (a->element == I16 && a->scale == b->scale && a->zero == b->zero))
+  const bool is_equality = op->row->variant == EQUAL || op->row->variant == NOT_EQUAL;
+  if (!is_quantized(a) || (a->element == I16 && !is_equality))
     return read_binary(op);
   expect_quantized_pair(op);
   return binary((Binary)op->row->variant, lifted(a, 8, a->scale), lifted(b, 8, b->scale));
@@ -121,7 +135,7 @@ Value read_comparison(Op *op) {
 Value read_add_n(Op *op) {
   Value sum = value_in(op, 0);
   for (size_t i = 1; i < op->inputs.count; i++)
-    sum = add(sum, value_in(op, i));
+    sum = clamp(add(sum, value_in(op, i)), -FLT_MAX, FLT_MAX);
   return sum;
 }
 

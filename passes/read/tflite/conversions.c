@@ -4,15 +4,16 @@
 
 #include <math.h>
 
-/* A float that is too large for a narrow integer wraps, as it does in LiteRT on x86 and Arm. */
+/* A float saturates, and NaN becomes the largest integer. */
 Value read_cast(Op *op) {
-  const Element to = out(op)->element;
-  const Value x = value_in(op, 0);
   pass_over_option(op, "in_data_type"); /* the tensors decide */
   pass_over_option(op, "out_data_type");
-  if (!is_float(x) || elements[to].is_float || to == I1)
-    return cast(x, to);
-  return cast(cast(x, elements[to].bits < 32 ? I32 : to == U32 ? I64 : to), to);
+  const Element to = out(op)->element;
+  const Value x = value_in(op, 0), y = cast(x, to);
+  if (!is_float(x) || is_float(y) || to == I1)
+    return y;
+  return where(unary(IS_NAN, cast(x, F32)), cast(filled(op->r, F32, SCALAR_SHAPE, INFINITY), to),
+               y);
 }
 
 static Element unsigned_element(int bits) {

@@ -14,9 +14,10 @@ typedef struct {
 } Convolution;
 
 static Value sums_of(const Convolution *c, Value image, Value filter, Value bias) {
+  const Value zero = filter->zero;
   if (c->channel_axis)
     filter = transpose(filter, SHAPE(3, 1, 2, 0));
-  return c->apply(image, filter, bias, c->window, c->groups);
+  return c->apply(image, zero ? with_zero(filter, zero) : filter, bias, c->window, c->groups);
 }
 
 static Value hybrid(const Op *op, const Convolution *c) {

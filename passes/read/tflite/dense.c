@@ -126,13 +126,16 @@ Value read_batch_matmul(Op *op) {
       sums =
           subtract(sums, multiply(cast(q.zero, I32), reduce(SUM, cast(b.value, I32),
                                                             1U << (rank_of(b.value) - 2), true)));
-    return multiply(cast(sums, F32), with_scalar(MULTIPLY, q.scale, quantized(op, &b)->scale));
+    const Value scales = constant_numbers(
+        op->r, F32, SHAPE(dim(b.value, -1)),
+        channel_scales(op, in(op, 1), rank_of(b.value) - 1 - (int)option(op, "adj_y")));
+    return multiply(cast(sums, F32), multiply(q.scale, scales));
   }
+  const Tensor *y = out(op);
+  if (y->element == I32) /* LiteRT takes no zero points off */
+    return matmul(a.value, b.value);
   const Value sums =
       matmul(integer_operand(op, quantized(op, &a)), integer_operand(op, quantized(op, &b)));
-  const Tensor *y = out(op);
-  if (y->element == I32)
-    return sums;
   const Multiplier by = multiplier_of(op->r, (double)(a.scale * b.scale) / quantized(op, y)->scale);
   return scale_channels(sums, &by, 1, 0, y->zero, y->element);
 }

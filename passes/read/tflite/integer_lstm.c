@@ -15,12 +15,6 @@ static Value as_word(Value x) {
   return clamp(x, INT16_MIN, INT16_MAX);
 }
 
-static Value bytes_product(const Op *op, const Tensor *as, Value x, Value weights, Value bias) {
-  expect(op->r, x->element == I8 && weights->element == I8,
-         "in integers, its input, its output and its weights must be i8");
-  return dense(with_zero(x, integer_scalar(op->r, I8, as->zero)), weights, bias);
-}
-
 static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors weights, Value bias,
                            Element to) {
   const Op *op = cell->lstm->op;
@@ -33,8 +27,10 @@ static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors 
     for (int64_t row = dim(parts.items[i], 0); row--;)
       PUSH(op->r->c, by, multiplier_of(op->r, factor));
   }
-  return scale_channels(bytes_product(op, as, x, concat(parts, 0), bias), by.items,
-                        (int64_t)by.count, 0, 0, to);
+  expect(op->r, x->element == I8, "in integers, its input and its output must be i8");
+  const Value sums =
+      dense(with_zero(x, integer_scalar(op->r, I8, as->zero)), concat(parts, 0), bias);
+  return scale_channels(sums, by.items, (int64_t)by.count, 0, 0, to);
 }
 
 static Value normalized(const Op *op, Value x, const Tensor *weights, Value bias) {
@@ -76,8 +72,12 @@ static Value clipped(Value x, float clip, float scale, Element element) {
 static Value projected(const Cell *cell, Value hidden) {
   const Lstm *lstm = cell->lstm;
   const Op *op = lstm->op;
-  const Value sums = bytes_product(op, cell->hidden, hidden, lstm->projection->value,
-                                   lstm->projection_bias ? lstm->projection_bias->value : NULL);
+  const Value weights = lstm->projection->value;
+
+  const Value offset =
+      with_scalar(MULTIPLY, reduce(SUM, cast(weights, I32), 2, false), (double)cell->hidden->zero);
+  const Value sums = dense(
+      hidden, weights, lstm->projection_bias ? add(offset, lstm->projection_bias->value) : offset);
   const Multiplier by = multiplier_of(op->r, quantized(op, lstm->projection)->scale *
                                                  cell->hidden->scale / lstm->output_state->scale);
   return clipped(scale_channels(sums, &by, 1, 0, lstm->output_state->zero, I8),
@@ -100,7 +100,10 @@ static ValueList step(void *context, ValueList arguments) {
   const Value passed = multiply(gate_value(cell, sums, OUTPUT_GATE, state),
                                 fixed_tanh(state, 15 + cell->cell_power));
   const Multiplier by = multiplier_of(lstm->op->r, (float)(0x1p-30 / cell->hidden->scale));
-  const Value hidden = scale_channels(passed, &by, 1, 0, cell->hidden->zero, I8);
+  /* Before a projection, LiteRT takes the zero point with the opposite sign. */
+  const int64_t zero = lstm->projection ? -cell->hidden->zero : cell->hidden->zero;
+  const Value hidden = cast_saturating(
+      with_scalar(ADD, scale_channels(passed, &by, 1, 0, 0, I32), (double)zero), I8);
   const Value output = lstm->projection ? projected(cell, hidden) : hidden;
   return lasting_list(lstm->op, VALUE_LIST(output, cast(state, I16), output));
 }

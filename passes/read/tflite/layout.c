@@ -33,7 +33,7 @@ static ValueList joined_inputs(const Op *op) {
 }
 
 Value read_concatenation(Op *op) {
-  return activated(op, concat(joined_inputs(op), option(op, "axis")));
+  return clamp_to(op, fused_activation(op), concat(joined_inputs(op), option(op, "axis")));
 }
 
 static void expect_count(Op *op, const char *name, size_t count) {

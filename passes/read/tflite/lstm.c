@@ -24,6 +24,8 @@ static Lstm find_layer(Op *op, size_t first, size_t states, size_t norms) {
                .projection_clip = float_option(op, "proj_clip"),
                .asymmetric = option(op, "asymmetric_quantize_inputs")};
   expect(op->r, lstm.cell_clip >= 0 && lstm.projection_clip >= 0, "a clip cannot be negative");
+  expect(op->r, lstm.activation != NO_ACTIVATION,
+         "it has no activation, and LiteRT then gives leftover values; use TANH or a RELU");
   lstm.input_weights = gate_inputs(&lstm, first);
   lstm.recurrent_weights = gate_inputs(&lstm, first + RECURRENT);
   for (size_t gate = (size_t)lstm.first_gate; gate < 4; gate++) {

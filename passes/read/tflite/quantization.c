@@ -1,6 +1,7 @@
 /* Tensors' scales and zero points, and fused activations. */
 #include "read/tflite/tflite.h"
 
+#include <float.h>
 #include <math.h>
 
 bool is_quantized(const Tensor *tensor) {
@@ -85,8 +86,14 @@ Value clamp_to(const Op *op, Activation activation, Value y) {
   return clamp_for(op, activation, y, out(op));
 }
 
+/* Even with no activation, LiteRT clamps floats to the finite ones. */
 Value activated(Op *op, Value y) {
-  return clamp_to(op, fused_activation(op), y);
+  const Activation activation = fused_activation(op);
+  const Element as = out(op)->element;
+  const double most = as == F16 ? 65504 : as == BF16 ? 0x1.fep127 : FLT_MAX;
+  if (is_float(y) && activation <= FUSED_RELU)
+    return clamp(y, activation == FUSED_RELU ? 0 : -most, most);
+  return clamp_to(op, activation, y);
 }
 
 Value apply_activation(const Op *op, Activation activation, Value x) {

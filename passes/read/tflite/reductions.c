@@ -2,6 +2,7 @@
 #include "read/tflite/fixed_point.h"
 #include "read/tflite/tflite.h"
 
+#include <float.h>
 #include <math.h>
 
 /* An axis may be listed twice. */
@@ -62,8 +63,7 @@ static Value quantized_product(const Op *op, unsigned axes, bool keeps_axes) {
                  reduce(LARGEST, x->value, axes, keeps_axes)->shape);
 }
 
-/* NaN loses every comparison in LiteRT's loops, so it becomes what they start from. */
-static Value without_nan(Combiner extreme, Value x, double start) {
+Value without_nan(Combiner extreme, Value x, double start) {
   return where(with_scalar(extreme == LARGEST ? GREATER : LESS, x, start), x,
                scalar_like(x, start));
 }
@@ -79,22 +79,26 @@ Value read_reduce(Op *op) {
   if (combiner == MEAN && !is_float(x))
     return cast(reduce(MEAN, cast(x, I64), axes, keeps_axes), x->element);
   if (is_float(x) && (combiner == LARGEST || combiner == SMALLEST))
-    x = without_nan(combiner, x, combiner == LARGEST ? -INFINITY : INFINITY);
+    x = without_nan(combiner, x, combiner == LARGEST ? -FLT_MAX : FLT_MAX);
   return reduce(combiner, x, axes, keeps_axes);
 }
 
-/* The search starts from the first element, so only there does NaN win. */
+/* NaN never wins, except as the first of elements that lie next to each other in memory. */
 Value read_arg_extremum(Op *op) {
   const Combiner extreme = (Combiner)op->row->variant;
-  Value x = value_in(op, 0);
+  const Value x = value_in(op, 0);
   const int axis = checked_axis(op->r, integer_of(value_in(op, 1), "its axis"), rank_of(x));
   const Element to = element_of_code(option(op, "output_type"));
   expect(op->r, to == I32 || to == I64, "its output_type must be i32 or i64");
-  if (is_float(x)) {
-    const Value is_first = with_scalar(EQUAL, iota(op->r, I32, dim(x, axis), axis, rank_of(x)), 0);
-    x = where(is_first, x, without_nan(extreme, x, extreme == LARGEST ? -INFINITY : INFINITY));
+  if (!is_float(x))
+    return cast(index_of(extreme, x, axis), to);
+  const Value numbers = without_nan(extreme, x, extreme == LARGEST ? -INFINITY : INFINITY);
+  if (stride_of(&x->shape, axis) > 1) {
+    const Value is_best = binary(EQUAL, x, reduce(extreme, numbers, 1U << axis, true));
+    return cast(index_of(LARGEST, cast(is_best, I8), axis), to);
   }
-  return cast(index_of(extreme, x, axis), to);
+  const Value is_first = with_scalar(EQUAL, iota(op->r, I32, dim(x, axis), axis, rank_of(x)), 0);
+  return cast(index_of(extreme, where(is_first, x, numbers), axis), to);
 }
 
 Value read_top_k(Op *op) {

@@ -155,6 +155,9 @@ Value float_dense(const Op *op, Value x, Tensors weights, Value bias, bool asymm
 /* As the type of the sums that `x` gives. */
 Value integer_bias(Value x, Value bias);
 
+/* reductions.c. NaN loses every comparison in LiteRT's loops, so it becomes their `start`. */
+Value without_nan(Combiner extreme, Value x, double start);
+
 /* windows.c */
 Window window_of(Op *op, Value image, const int64_t *kernel, bool is_dilated);
 
@@ -162,10 +165,10 @@ Window window_of(Op *op, Value image, const int64_t *kernel, bool is_dilated);
 typedef Value Read(Op *op);
 /* activations.c */
 Read read_relu, read_leaky_relu, read_prelu, read_hard_swish, read_function, read_gelu, read_elu,
-    read_abs, read_square, read_sign;
+    read_abs, read_square;
 /* arithmetic.c */
-Read read_add, read_mul, read_div, read_squared_difference, read_binary, read_extremum,
-    read_comparison, read_add_n, read_right_shift, read_select, read_bucketize;
+Read read_add, read_mul, read_div, read_squared_difference, read_binary, read_floor_div,
+    read_extremum, read_comparison, read_add_n, read_right_shift, read_select, read_bucketize;
 /* conversions.c */
 Read read_cast, read_bitcast, read_quantize, read_dequantize, read_fake_quant, read_densify;
 /* softmax.c */

@@ -1,6 +1,8 @@
 /* The windows of convolutions, and pools. */
 #include "read/tflite/tflite.h"
 
+#include <float.h>
+
 Window window_of(Op *op, Value image, const int64_t *kernel, bool is_dilated) {
   enum { SAME, VALID };
   Compilation *c = op->r->c;
@@ -29,8 +31,9 @@ static Window pool_window(Op *op) {
 Value read_pool(Op *op) {
   const Window window = pool_window(op);
   const Value x = value_in(op, 0);
-  return activated(op,
-                   op->row->variant == MEAN ? average_pool(x, window, false) : max_pool(x, window));
+  if (op->row->variant == MEAN)
+    return activated(op, average_pool(x, window, false));
+  return activated(op, max_pool(is_float(x) ? without_nan(LARGEST, x, -FLT_MAX) : x, window));
 }
 
 Value read_l2_pool(Op *op) {
