@@ -116,6 +116,7 @@ static MlirValue build_in_floats(Compilation *c, MlirOperation conv, Layer layer
   input = to_float(c, input, layer.in_zero);
   layer.in_zero = 0;
   layer.out_type = F32;
+  layer.fused = !c->options.unfused;
   return build_call(c, "truncate", I32,
                     VALUES(build_conv(c, layer, input, to_float(c, weights, 0))));
 }

@@ -55,6 +55,8 @@ void pipeline_configure(MlirOperation module, const Options *options) {
     set_int(module, "mlgo.no_guard", 1);
   if (options->small)
     set_int(module, "mlgo.small", 1);
+  if (options->unfused)
+    set_int(module, "mlgo.unfused", 1);
 }
 
 void pipeline_unconfigure(MlirOperation module) {
@@ -62,6 +64,7 @@ void pipeline_unconfigure(MlirOperation module) {
     mlirOperationRemoveAttributeByName(module, ref(text_options[i]));
   mlirOperationRemoveAttributeByName(module, ref("mlgo.no_guard"));
   mlirOperationRemoveAttributeByName(module, ref("mlgo.small"));
+  mlirOperationRemoveAttributeByName(module, ref("mlgo.unfused"));
 }
 
 static bool has_line(const char *text, const char *line) {

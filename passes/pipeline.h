@@ -32,6 +32,8 @@ typedef struct {
   const char *disabled; /* names of rewrites, one to a line, or "all" */
   bool no_guard;        /* for headers that meet namesakes, each in its own namespace */
   bool small;           /* one portable path and no enlarged tables */
+  /* Products are rounded before they are added. */
+  bool unfused;
   /* One to a line: the results to keep, OUTPUT=INPUT for state, and INPUT=NUMBER. */
   const char *outputs, *states, *input_values;
 } Options;

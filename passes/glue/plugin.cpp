@@ -19,25 +19,26 @@ struct LowerOptions : mlir::PassPipelineOptions<LowerOptions> {
   ListOption<std::string> states{*this, "state", llvm::cl::desc("OUTPUT=INPUT for each state")};
   ListOption<std::string> values{*this, "input-values", llvm::cl::desc("INPUT=NUMBER for each")};
   Option<bool> no_guard{*this, "no-guard", llvm::cl::desc("Write no include guard")};
+  Option<bool> unfused{*this, "unfused", llvm::cl::desc("Round products before adding them")};
   Option<bool> small{*this, "small", llvm::cl::desc("Optimise for size")};
 };
 
 struct Configure : mlir::PassWrapper<Configure, mlir::OperationPass<>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Configure)
   std::string name, entry, shapes, disabled, outputs, states, values;
-  bool no_guard, small;
+  bool no_guard, small, unfused;
 
   explicit Configure(const LowerOptions &o)
       : name(o.name), entry(o.entry), shapes(llvm::join(o.shapes, "\n")),
         disabled(llvm::join(o.disable, "\n")), outputs(llvm::join(o.outputs, "\n")),
         states(llvm::join(o.states, "\n")), values(llvm::join(o.values, "\n")),
-        no_guard(o.no_guard), small(o.small) {}
+        no_guard(o.no_guard), small(o.small), unfused(o.unfused) {}
 
 protected:
   void runOnOperation() override {
-    const Options options = {name.c_str(),     entry.c_str(),  shapes.c_str(),
-                             disabled.c_str(), no_guard,       small,
-                             outputs.c_str(),  states.c_str(), values.c_str()};
+    const Options options = {name.c_str(),   entry.c_str(), shapes.c_str(), disabled.c_str(),
+                             no_guard,       small,         unfused,        outputs.c_str(),
+                             states.c_str(), values.c_str()};
     pipeline_configure(wrap(getOperation()), &options);
   }
 };

@@ -78,6 +78,7 @@ static MlirValue convolve(Import *im, Layer *layer, MlirValue x, MlirValue weigh
           "weights with as many channels as its input");
   output_shape(im, layer);
   layer->out_type = is_float ? F32 : elements[result_element(im)].storage == I64 ? I64 : I32;
+  layer->fused = is_float && !im->c->options.unfused;
   /* The order of a float sum decides its bits, so it is chosen here, for every path alike. */
   if (is_float && input(im, 1).is_constant && !layer->weight_batch_stride)
     layer->ways = fastest_ways(layer, 1);

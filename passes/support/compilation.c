@@ -66,7 +66,8 @@ bool compilation_run_with(MlirOperation module, bool (*pass)(Compilation *, cons
                   .states = get_string(module, "mlgo.states"),
                   .input_values = get_string(module, "mlgo.input_values"),
                   .no_guard = get_int(module, "mlgo.no_guard"),
-                  .small = get_int(module, "mlgo.small")},
+                  .small = get_int(module, "mlgo.small"),
+                  .unfused = get_int(module, "mlgo.unfused")},
       .block = region_block(module, 0),
       .location = mlirOperationGetLocation(module),
   };

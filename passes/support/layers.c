@@ -7,7 +7,7 @@ _Static_assert(I1 + 0 == mlgo_type_i1 && I64 + 0 == mlgo_type_i64 && F32 + 0 == 
 #define INTEGER_FIELDS(X)                                                                          \
   X(batch) X(in_h) X(in_w) X(in_c) X(out_h) X(out_w) X(out_c) X(out_stride) X(kernel_h)            \
   X(kernel_w) X(stride_h) X(stride_w) X(dilation_h) X(dilation_w) X(pad_top) X(pad_left)           \
-  X(upsample_h) X(upsample_w) X(weight_batch_stride) X(depthwise) X(ways) X(in_zero) X(out_zero)   \
+  X(upsample_h) X(upsample_w) X(weight_batch_stride) X(depthwise) X(ways) X(fused) X(in_zero) X(out_zero)   \
   X(packed) X(narrow) X(small_pairs) X(band) X(fold) X(has_bias) X(has_residual) X(has_low) X(has_high) X(canonical)        \
   X(double_round) X(round_negatives) X(low_int) X(high_int) X(sparse) X(doubles_sums) X(limits_products) X(plane_bytes)              \
   X(own_factor) X(residual_factor) X(sum_addend) X(sum_shift) X(sum_low) X(sum_high)
@@ -129,7 +129,7 @@ static double cost_of_ways(const Layer *layer, int per_word, int ways) {
   const int levels = ways / 2;
   if (layer->batch * layer->out_h * layer->out_w > 1)
     return (double)vectors * ((double)steps + 2 * levels);
-  return (double)steps * (double)larger(vectors + (vectors + 2) / 4, 5) + 14 * levels;
+  return (double)steps * (double)larger(vectors + (vectors + 2) / 4, 8) + 14 * levels;
 }
 
 int fastest_ways(const Layer *layer, int per_word) {

@@ -55,6 +55,10 @@ static void match_float_epilogue(Compilation *c, Fusion *fusion) {
   Layer *layer = &fusion->layer;
   MlirValue other;
   match_bias(c, fusion, "add_f32");
+  /* Adding +0, or any other bias, keeps a fused sum from being -0. */
+  layer->has_bias |= layer->fused;
+  for (int64_t i = 0; fusion->bias && i < layer->out_c; i++)
+    fusion->bias[i].f += 0.0f;
   if (next_is(fusion, "add_f32", &other) && !is_op(producer(other), "mlgo.view") &&
       !is_op(producer(other), "mlgo.const")) {
     fusion->residual = other;

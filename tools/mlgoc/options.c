@@ -27,6 +27,9 @@ static const char help[] =
     "  --input-value INPUT=7   make an input a constant; may be repeated\n"
     "  --optimize speed|size   size keeps one portable path and no enlarged tables\n"
     "                          (default: speed)\n"
+    "  --arithmetic fused|unfused\n"
+    "                          unfused rounds each product in a layer before adding it, which is\n"
+    "                          far faster without a fused multiply-add (default: fused)\n"
     "  --depfile FILE          list the files that were read, as a rule for Make or Ninja\n"
     "  --converters DIRECTORY  look for converters and python3 here, before PATH\n"
     "\n"
@@ -45,7 +48,8 @@ static const char help[] =
     "Exit status: 0 on success, 1 on bad input or a failed write, 2 on bad usage.\n";
 
 enum {
-  OPTION_CONVERTERS = 256,
+  OPTION_ARITHMETIC = 256,
+  OPTION_CONVERTERS,
   OPTION_DEPFILE,
   OPTION_DISABLE,
   OPTION_EMIT,
@@ -64,6 +68,7 @@ enum {
 };
 
 static const struct option long_options[] = {
+    {"arithmetic", required_argument, NULL, OPTION_ARITHMETIC},
     {"converters", required_argument, NULL, OPTION_CONVERTERS},
     {"depfile", required_argument, NULL, OPTION_DEPFILE},
     {"disable", required_argument, NULL, OPTION_DISABLE},
@@ -215,6 +220,10 @@ static bool set_option(Request *request, int option, char *value) {
     request->options.small = strcmp(value, "size") == 0;
     return request->options.small || strcmp(value, "speed") == 0 ||
            usage_error("--optimize takes speed or size, not '%s'", value);
+  case OPTION_ARITHMETIC:
+    request->options.unfused = strcmp(value, "unfused") == 0;
+    return request->options.unfused || strcmp(value, "fused") == 0 ||
+           usage_error("--arithmetic takes fused or unfused, not '%s'", value);
   case OPTION_ENTRY:
     request->options.entry = value;
     return *value || usage_error("--entry needs a function's name");

@@ -22,7 +22,7 @@
 #define mlgo_oldest_isa MLGO_ISA_NEON
 #elif !defined(__x86_64__) || !defined(__SSE2__)
 #define mlgo_oldest_isa MLGO_ISA_PLAIN
-#elif defined(_WIN32) || !defined(__AVX2__)
+#elif defined(_WIN32) || !defined(__AVX2__) || !defined(__FMA__)
 #define mlgo_oldest_isa MLGO_ISA_SSE2
 #elif !defined(__AVX512BW__) || !defined(__AVX512DQ__) || !defined(__AVX512VL__)
 #define mlgo_oldest_isa MLGO_ISA_AVX2
@@ -42,7 +42,7 @@
 mlgo_step char mlgo_ask_processor(void) {
   uint32_t a = 1, b, c = 0, d, saved_registers;
   __asm__ volatile("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
-  if ((c & 0x18000000) != 0x18000000) /* AVX and XGETBV */
+  if ((c & 0x18001000) != 0x18001000) /* AVX, XGETBV and FMA */
     return MLGO_ISA_SSE2;
   __asm__ volatile("xgetbv" : "=a"(saved_registers), "=d"(d) : "c"(0));
   a = 7, c = 0;

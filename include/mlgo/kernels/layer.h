@@ -50,7 +50,8 @@ typedef struct {
   mlgo_index upsample_h, upsample_w; /* input pixels lie this far apart, with nothing between */
   mlgo_index weight_batch_stride;    /* 0 when the batch shares its weights */
   int depthwise;
-  int ways; /* a sum is split into this many interleaved partial sums: 1, 2 or 4 */
+  int ways;  /* a sum is split into this many interleaved partial sums: 1, 2 or 4 */
+  int fused; /* whether a float product is added before it is rounded */
   int32_t in_zero, out_zero;
   int combiner; /* of a pool */
   /* The rest is for the tuned kernels. */

@@ -50,18 +50,42 @@ static void check_floats(float x, float y) {
   expect("whole_part", x, mlgo_whole_part_f32(x), truncf(x));
 }
 
+/* The addend is also made to cancel the product, or to lie where it decides a tie. */
+static void check_fused(float a, float b, float c) {
+  const float addends[] = {c, -a * b, ldexpf(a * b, 24), ldexpf(a * b, -60), ldexpf(c, -200)};
+  for (size_t i = 0; i < sizeof addends / sizeof *addends; i++) {
+    const int32_t x = mlgo_bits(a), y = mlgo_bits(b), z = mlgo_bits(addends[i]);
+    const float right = fmaf(a, b, addends[i]);
+    expect("fuse_in_integers", a, mlgo_from_bits(mlgo_fuse_in_integers(x, y, z)), right);
+    expect("fuse_bits", a, mlgo_from_bits(mlgo_fuse_bits(x, y, z)), right);
+  }
+}
+
+static float draw_float(void) {
+  return mlgo_from_bits((int32_t)(draw() >> 32));
+}
+
+/* Of few digits, so that products are often ties. */
+static float draw_short(void) {
+  return ldexpf((float)((int32_t)(draw() >> 40) >> 10) - 8192, (int)(draw() % 160) - 100);
+}
+
 int main(void) {
   static const float edges[] = {0.0f,   -0.0f,      0.49999997f, 0.5f, 2.5f,
                                 1e-45f, 8388609.0f, INFINITY,    NAN};
   for (size_t i = 0; i < 9 * 9; i++) {
     check_floats(-edges[i / 9], edges[i % 9]);
     check_double(edges[i % 9]);
+    for (size_t j = 0; j < 9; j++)
+      check_fused(-edges[i / 9], edges[i % 9], edges[j]);
   }
-  for (int i = 0; i < 1000000; i++) {
+  for (int i = 0; i < 400000; i++) {
     const int64_t any = (int64_t)draw(), integer = (int64_t)draw() >> (draw() >> 58);
     check_double(as_double(any));
     check_double(ldexp((double)integer, (int)(draw() % 260) - 190));
-    check_floats(mlgo_from_bits((int32_t)(any >> 32)), mlgo_from_bits((int32_t)(draw() >> 32)));
+    check_floats(mlgo_from_bits((int32_t)(any >> 32)), draw_float());
+    check_fused(draw_float(), draw_float(), draw_float());
+    check_fused(draw_short(), draw_short(), draw_short());
     expect("f64_from_i64", (double)integer, as_double(mlgo_f64_from_i64(integer)), (double)integer);
   }
   return failures != 0;

@@ -29,6 +29,18 @@ mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
   return a;
 }
 
+/* Given the assembly, gcc spills a tile's sums; clang has no such built-in function. */
+mlgo_inline mlgo_vf mlgo_fuse(mlgo_vf a, mlgo_vf b, mlgo_vf c) {
+#ifdef __clang__
+  __asm__("vfmadd231ps {%2, %1, %0|%0, %1, %2}"
+          : "+" mlgo_register(c)
+          : mlgo_register(a), mlgo_register(b));
+  return c;
+#else
+  return mlgo_builtin_fuse(a, b, c);
+#endif
+}
+
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
   mlgo_binary(a, "vmaxps", a, b);
   return a;

@@ -3,11 +3,11 @@
 
 #include "../base.h"
 
-#define mlgo_inline mlgo_function mlgo_target("avx2,popcnt")
+#define mlgo_inline mlgo_function mlgo_target("avx2,fma,popcnt")
 
-#define mlgo_tuned_step mlgo_step mlgo_target("avx2,popcnt")
+#define mlgo_tuned_step mlgo_step mlgo_target("avx2,fma,popcnt")
 
-enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_tile_width = 2 };
+enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_fused_accumulators = 12, mlgo_tile_width = 2 };
 
 #define mlgo_unroll_steps mlgo_unroll_twice
 
@@ -19,6 +19,8 @@ enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_tile_width = 2 };
 #define mlgo_repeat_register "vinsertf128 {$1, %x0, %0, %0|%0, %0, %x0, 1}"
 
 #define mlgo_repeat_memory "vbroadcastf128 {%1, %0|%0, %1}"
+
+#define mlgo_builtin_fuse(a, b, c) __builtin_ia32_vfmaddps256(a, b, c)
 
 #include "gnu.h"
 

@@ -3,7 +3,7 @@
 
 #include "four_lanes.h"
 
-enum { mlgo_accumulators = 16, mlgo_tile_width = 4 };
+enum { mlgo_accumulators = 16, mlgo_fused_accumulators = 20, mlgo_tile_width = 4 };
 
 #define mlgo_settle(x) __asm__("" : "+w"(x))
 
@@ -41,6 +41,15 @@ mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
   else
     __asm__("zip2 %0.8h, %0.8h, %1.8h" : "+w"(a) : "w"(b));
   return a;
+}
+
+mlgo_inline mlgo_vf mlgo_fuse(mlgo_vf a, mlgo_vf b, mlgo_vf c) {
+#ifdef __clang__
+  __asm__("fmla %0.4s, %1.4s, %2.4s" : "+w"(c) : "w"(a), "w"(b));
+  return c;
+#else
+  return __builtin_aarch64_fmav4sf(a, b, c);
+#endif
 }
 
 /* Not fmax and fmin, which order zeros and treat NaN otherwise than the other paths. */

@@ -2,14 +2,15 @@
    A comparison gives a mask: every bit of a lane set, or none. */
 #pragma once
 
-#include "../base.h"
+#include "../fused.h"
 
 #define mlgo_inline mlgo_function
 
 #define mlgo_tuned_step mlgo_step
 
-/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. */
-enum { mlgo_lanes = 1, mlgo_accumulators = 8, mlgo_tile_width = 4 };
+/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. Fused sums need
+   no register for the product, so there may be room for more. */
+enum { mlgo_lanes = 1, mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 4 };
 
 /* How far to unroll a tile's steps. */
 #define mlgo_unroll_steps mlgo_no_unroll
@@ -50,6 +51,18 @@ mlgo_inline mlgo_vf mlgo_rounded(mlgo_vf x) {
   mlgo_settle(x);
 #endif
   return x;
+}
+
+/* a * b + c, rounded once. */
+mlgo_inline mlgo_vf mlgo_fuse(mlgo_vf a, mlgo_vf b, mlgo_vf c) {
+#if defined(__GNUC__) && (defined(__FP_FAST_FMAF) || defined(__FMA__) || defined(__riscv_flen) ||  \
+                          (defined(__ARM_FEATURE_FMA) && defined(__ARM_FP)))
+  mlgo_vf sum = __builtin_fmaf(a, b, c);
+  mlgo_settle(sum);
+  return sum;
+#else
+  return mlgo_from_bits(mlgo_fuse_bits(mlgo_bits(a), mlgo_bits(b), mlgo_bits(c)));
+#endif
 }
 
 mlgo_inline mlgo_vi mlgo_splat_i32(int32_t x) {

@@ -7,7 +7,7 @@
 
 #define mlgo_tuned_step mlgo_step mlgo_target(mlgo_features)
 
-enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
+enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_fused_accumulators = 24, mlgo_tile_width = 4 };
 
 #define mlgo_unroll_steps mlgo_no_unroll
 
@@ -22,6 +22,8 @@ enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_tile_width = 4 };
 #define mlgo_repeat_register "vshuff32x4 {$0, %0, %0, %0|%0, %0, %0, 0}"
 
 #define mlgo_repeat_memory "vbroadcastf32x4 {%1, %0|%0, %1}"
+
+#define mlgo_builtin_fuse(a, b, c) __builtin_ia32_vfmaddps512_mask(a, b, c, -1, 4)
 
 #include "gnu.h"
 

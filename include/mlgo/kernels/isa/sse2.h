@@ -1,9 +1,10 @@
 /* SSE2, which every x86-64 has; plain.h says what each piece does. */
 #pragma once
 
+#include "../fused.h"
 #include "four_lanes.h"
 
-enum { mlgo_accumulators = 8, mlgo_tile_width = 2 };
+enum { mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 2 };
 
 #define mlgo_settle(x) __asm__("" : "+x"(x))
 
@@ -44,6 +45,36 @@ mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
   else
     mlgo_update("punpckhwd", a, b);
   return a;
+}
+
+/* a * b + c in doubles, for the two low lanes. */
+mlgo_inline mlgo_vi mlgo_sum_in_doubles(mlgo_vi a, mlgo_vi b, mlgo_vi c) {
+  __asm__("cvtps2pd %0, %0\n\tcvtps2pd %1, %1\n\tcvtps2pd %2, %2" : "+x"(a), "+x"(b), "+x"(c));
+  mlgo_update("mulpd", a, b);
+  mlgo_update("addpd", a, c);
+  return a;
+}
+
+/* As mlgo_fuse_bits does it. Each copy would be some thirty instructions, so this is a call. */
+mlgo_step mlgo_vi mlgo_fuse_lanes(mlgo_vi a, mlgo_vi b, mlgo_vi c) {
+  mlgo_vi low = mlgo_sum_in_doubles(a, b, c);
+  mlgo_vi high = mlgo_sum_in_doubles(mlgo_shuffle(a, a, 2, 3, 2, 3), mlgo_shuffle(b, b, 2, 3, 2, 3),
+                                     mlgo_shuffle(c, c, 2, 3, 2, 3));
+  const mlgo_vi tails = mlgo_shuffle(low, high, 0, 2, 4, 6) & 0x1fffffff;
+  const mlgo_vi heads = mlgo_shuffle(low, high, 1, 3, 5, 7) & INT32_MAX;
+  const mlgo_vi is_unsure =
+      mlgo_mask(tails == 0x10000000) | (mlgo_mask(heads > 0) & mlgo_mask(heads < 0x38100000));
+  if (__builtin_expect(__builtin_ia32_movmskps((mlgo_vf)is_unsure), 0)) {
+    for (int lane = 0; lane < 4; lane++)
+      c[lane] = mlgo_fuse_bits(a[lane], b[lane], c[lane]);
+    return c;
+  }
+  __asm__("cvtpd2ps %0, %0\n\tcvtpd2ps %1, %1" : "+x"(low), "+x"(high));
+  return mlgo_shuffle(low, high, 0, 1, 4, 5);
+}
+
+mlgo_inline mlgo_vf mlgo_fuse(mlgo_vf a, mlgo_vf b, mlgo_vf c) {
+  return mlgo_from_bits(mlgo_fuse_lanes(mlgo_bits(a), mlgo_bits(b), mlgo_bits(c)));
 }
 
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {

@@ -31,7 +31,7 @@ mlgo_inline void mlgo_strip_f32(const mlgo_layer *p, mlgo_index row, mlgo_index 
       for (int m = 0; m < count; m++) {
         const mlgo_index x = (ox + m) * p->stride_w + kx * p->dilation_w - p->pad_left;
         if (!at_edge || (x >= 0 && x < p->in_w))
-          sums[m] = mlgo_add_f32(sums[m], mlgo_mul_f32(w, mlgo_load_f32(line, x * p->in_c, n)));
+          sums[m] = mlgo_add_product(p->fused, sums[m], w, mlgo_load_f32(line, x * p->in_c, n));
       }
     }
   }

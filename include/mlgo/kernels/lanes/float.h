@@ -1,5 +1,5 @@
-/* Float operators that IEEE 754 defines exactly. Each rounds once: a product is never fused with
-   a sum, whatever the C compiler's flags, so that every machine gives the same bits. */
+/* Float operators that IEEE 754 defines exactly. Each rounds once: a product is fused with a sum
+   only on request, whatever the C compiler's flags, so that every machine gives the same bits. */
 #pragma once
 
 #include "integer.h"
@@ -16,6 +16,10 @@ mlgo_inline mlgo_vf mlgo_mul_f32(mlgo_vf a, mlgo_vf b) {
   mlgo_vf product = a * b;
   mlgo_settle(product);
   return product;
+}
+
+mlgo_inline mlgo_vf mlgo_add_product(int fused, mlgo_vf sum, mlgo_vf a, mlgo_vf b) {
+  return fused ? mlgo_fuse(a, b, sum) : mlgo_add_f32(sum, mlgo_mul_f32(a, b));
 }
 
 /* Compilers turn division by a power of two into a product, which they might then fuse. */

@@ -8,7 +8,10 @@
 #include "epilogue.h"
 #include "stage.h"
 
-enum { mlgo_tile_pixels = mlgo_accumulators < 16 ? mlgo_accumulators : 16, mlgo_tile_vectors = 8 };
+enum {
+  mlgo_tile_pixels = mlgo_fused_accumulators < 16 ? mlgo_fused_accumulators : 16,
+  mlgo_tile_vectors = 8
+};
 
 /* Where a tile finds its input and weights. A pixel's window is `runs` stretches of `run`
    contiguous bytes. Distances are in bytes too. */
@@ -35,8 +38,8 @@ typedef struct {
 
 /* Only one of the two is used. Compilers keep floats in float registers only if they are floats. */
 typedef struct {
-  mlgo_vf floats[mlgo_accumulators];
-  mlgo_vi ints[mlgo_accumulators];
+  mlgo_vf floats[mlgo_fused_accumulators];
+  mlgo_vi ints[mlgo_fused_accumulators];
 } mlgo_sums;
 
 mlgo_inline const char *mlgo_vector_at(const mlgo_tile *t, const char *weights, int v) {
@@ -62,9 +65,9 @@ mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
     for (int v = 0; v < vectors; v++) {
       const mlgo_vf x = p->ways == 1 ? mlgo_splat_f32(*(const mlgo_f32 *)at)
                                      : mlgo_from_bits(mlgo_repeat(at, bytes, p->ways, v));
-      mlgo_vf sum = mlgo_add_f32(sums->floats[m * t->vectors + v], mlgo_mul_f32(w[v], x));
+      mlgo_vf sum = mlgo_add_product(p->fused, sums->floats[m * t->vectors + v], w[v], x);
 #ifdef __clang__
-      if (mlgo_lanes == 8 && count * vectors > 8)
+      if (mlgo_lanes == 8 && !p->fused && count * vectors > 8)
         mlgo_settle(sum); /* or it does all the products first, and spills the sums */
 #endif
       sums->floats[m * t->vectors + v] = sum;

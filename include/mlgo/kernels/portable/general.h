@@ -12,7 +12,9 @@ mlgo_function mlgo_index mlgo_tap_position(mlgo_index position, mlgo_index upsam
              : -1;
 }
 
-/* One output element. Weights are [kernel_h][kernel_w][in_c][out_c], with no in_c if depthwise. */
+/* One output element. Weights are [kernel_h][kernel_w][in_c][out_c], with no in_c if depthwise.
+   A fused sum can underflow to -0, which products of zero may then undo. So that it is all one
+   whether those are skipped, the result is never -0. */
 mlgo_function void mlgo_conv_element(const mlgo_layer *p, mlgo_index image, mlgo_index oy,
                                      mlgo_index ox, mlgo_index channel) {
   const mlgo_index depth = p->depthwise ? 1 : p->in_c;
@@ -34,9 +36,8 @@ mlgo_function void mlgo_conv_element(const mlgo_layer *p, mlgo_index image, mlgo
       for (mlgo_index i = 0; i < depth; i++) {
         float *sum = &sums[(kx * depth + i) % p->ways];
         if (p->type == mlgo_type_f32)
-          *sum =
-              mlgo_add_f32(*sum, mlgo_mul_f32(mlgo_load_f32(p->input, in + i, 1),
-                                              mlgo_load_f32(p->weights, weight + i * p->out_c, 1)));
+          *sum = mlgo_add_product(p->fused, *sum, mlgo_load_f32(p->input, in + i, 1),
+                                  mlgo_load_f32(p->weights, weight + i * p->out_c, 1));
         else
           total = mlgo_add_i64(
               total,
@@ -46,8 +47,10 @@ mlgo_function void mlgo_conv_element(const mlgo_layer *p, mlgo_index image, mlgo
     }
   const mlgo_index out = ((image * p->out_h + oy) * p->out_w + ox) * p->out_stride + channel;
   if (p->out_type == mlgo_type_f32)
-    mlgo_store_f32(p->output, out, 1,
-                   mlgo_add_f32(mlgo_add_f32(sums[0], sums[1]), mlgo_add_f32(sums[2], sums[3])));
+    mlgo_store_f32(
+        p->output, out, 1,
+        mlgo_plus(mlgo_add_f32(mlgo_add_f32(sums[0], sums[1]), mlgo_add_f32(sums[2], sums[3])),
+                  0.0f));
   else if (p->out_type == mlgo_type_i64)
     mlgo_store_i64(p->output, out, 1, total);
   else
