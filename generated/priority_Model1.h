@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_D9A5AE5C375628BD
-#define MLGO_priority_Model1_D9A5AE5C375628BD
+#ifndef MLGO_priority_Model1_60CBB87D0A676C08
+#define MLGO_priority_Model1_60CBB87D0A676C08
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -252,8 +252,9 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const voi
 
 #define priority_Model1_mlgo_inline priority_Model1_mlgo_function
 
-/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. */
-enum { priority_Model1_mlgo_lanes = 1, priority_Model1_mlgo_accumulators = 8, priority_Model1_mlgo_tile_width = 4 };
+/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. Fused sums need
+   no register for the product, so there may be room for more. */
+enum { priority_Model1_mlgo_lanes = 1, priority_Model1_mlgo_accumulators = 8, priority_Model1_mlgo_fused_accumulators = 8, priority_Model1_mlgo_tile_width = 4 };
 
 typedef float priority_Model1_mlgo_vf;
 

@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_97CBB9404707F214
-#define MLGO_regalloc_Model1_97CBB9404707F214
+#ifndef MLGO_regalloc_Model1_E1AF1BF602D408F2
+#define MLGO_regalloc_Model1_E1AF1BF602D408F2
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -262,8 +262,9 @@ regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_copy(void *to, const voi
 
 #define regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_function
 
-/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. */
-enum { regalloc_Model1_mlgo_lanes = 1, regalloc_Model1_mlgo_accumulators = 8, regalloc_Model1_mlgo_tile_width = 4 };
+/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. Fused sums need
+   no register for the product, so there may be room for more. */
+enum { regalloc_Model1_mlgo_lanes = 1, regalloc_Model1_mlgo_accumulators = 8, regalloc_Model1_mlgo_fused_accumulators = 8, regalloc_Model1_mlgo_tile_width = 4 };
 
 typedef float regalloc_Model1_mlgo_vf;
 
