@@ -52,6 +52,7 @@ def _add_common(parser: ArgumentParser) -> None:
     add("--name")
     add("--entry", metavar="FUNCTION")
     add("--optimize", choices=("speed", "size"))
+    add("--arithmetic", choices=("fused", "unfused"))
 
     add = partial(add, action="append", default=[])
     add("--disable", metavar="REWRITE,...")

@@ -24,6 +24,7 @@ class Options(TypedDict, total=False):
     entry: str
     shapes: Mapping[str, Sequence[int]]
     optimize: Literal["speed", "size"]
+    arithmetic: Literal["fused", "unfused"]
     disable: Sequence[str]
     output_tensors: Sequence[str]
     state: Mapping[str, str]

@@ -98,6 +98,15 @@ class Package(unittest.TestCase):
         timed = [(step.step, step.label) for step in model.time_steps(inputs, seconds=0)]
         self.assertEqual(timed, [(step.step, step.label) for step in steps])
 
+    def test_arithmetic_decides_the_last_bits(self):
+        g = Graph()
+        near_one = 1 + 2.0**-12
+        weights = g.const(np.array([[[-1], [near_one]]]), "f32")
+        text = g.mlir(g.matmul(g.input((1, 1, 2), "f32"), weights))
+        for arithmetic, expected in [("fused", 2.0**-11 + 2.0**-24), ("unfused", 2.0**-11)]:
+            result = load(text, arithmetic=arithmetic)(arg0=[1, near_one])["result0"]
+            self.assertEqual(result.item(), expected)
+
     def test_failures_say_what_to_do(self):
         with self.assertRaisesRegex(mlgoc.Error, "m.mlir:1:1: error: "):
             load("nonsense")
