@@ -2,7 +2,7 @@
 #ifndef MLGO_PASSES_PASSES_H
 #define MLGO_PASSES_PASSES_H
 
-#include "support/compilation.h"
+#include "ir/compilation.h"
 
 bool select_entry(Compilation *c);
 bool choose_tensors(Compilation *c);

@@ -2,8 +2,8 @@
 #include "pipeline.h"
 
 #include "glue/glue.h"
+#include "ir/helpers.h"
 #include "passes.h"
-#include "support/ir.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef MLGO_EMIT_EMIT_H
 #define MLGO_EMIT_EMIT_H
 
-#include "support/steps.h"
+#include "ir/steps.h"
 
 /* In the order of the MLGO_ISA_ macros. */
 typedef enum { PLAIN, NEON, SSE2, AVX2, AVX512, AVX512_VNNI, ISA_COUNT } Isa;

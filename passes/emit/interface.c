@@ -1,7 +1,7 @@
 /* What a header shows its user: the banner, the instance, the descriptor and the C++ class. */
 #include "emit/emit.h"
 
-#include "support/layers.h"
+#include "ir/layers.h"
 
 #include <ctype.h>
 #include <mlgo/version.h>

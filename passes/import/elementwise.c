@@ -1,4 +1,4 @@
-/* Elementwise operators become calls of the functions in support/functions.c. */
+/* Elementwise operators become calls of the functions in ir/functions.c. */
 #include "import/import.h"
 
 static Shape common_shape(Import *im, int count) {

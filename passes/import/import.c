@@ -5,8 +5,8 @@
    lets a wrong shape through. */
 #include "import/import.h"
 
+#include "ir/interface.h"
 #include "passes.h"
-#include "support/interface.h"
 
 #include <string.h>
 

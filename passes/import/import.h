@@ -2,7 +2,7 @@
 #ifndef MLGO_IMPORT_IMPORT_H
 #define MLGO_IMPORT_IMPORT_H
 
-#include "support/layers.h"
+#include "ir/layers.h"
 
 /* A model's tensor: a flat value, and how to read it. A !tosa.shape has only the shape. */
 typedef struct {

@@ -1,7 +1,7 @@
 /* The model's inputs and outputs become buffers. */
 #include "import/import.h"
 
-#include "support/interface.h"
+#include "ir/interface.h"
 
 static MlirValue declare(Compilation *c, const char *space, const char *name,
                          const Tensor *tensor) {

@@ -2,8 +2,8 @@
    a shape is worked out with the very arithmetic that would have run. */
 #include "read/tosa.h"
 
-#include "fold/fold.h"
 #include "import/import.h"
+#include "rewrite/fold/fold.h"
 
 #include <string.h>
 

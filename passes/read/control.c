@@ -1,7 +1,7 @@
 /* Branches, loops and variables. Empty tensors stay outside them, as TOSA has none. */
 #include "read/tosa.h"
 
-#include "support/interface.h"
+#include "ir/interface.h"
 
 static Values held_values(Reader *r, ValueList values) {
   Values held = {0};

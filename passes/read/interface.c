@@ -1,7 +1,7 @@
 /* The model's inputs and outputs, and the function that has them. */
 #include "read/tosa.h"
 
-#include "support/interface.h"
+#include "ir/interface.h"
 
 #include <stdio.h>
 

@@ -3,8 +3,8 @@
 #ifndef MLGO_READ_READER_H
 #define MLGO_READ_READER_H
 
-#include "support/elements.h"
-#include "support/shape.h"
+#include "ir/elements.h"
+#include "ir/shape.h"
 
 typedef struct Reader {
   Compilation *c;   /* memory, and the user's options */

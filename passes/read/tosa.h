@@ -2,9 +2,9 @@
 #ifndef MLGO_READ_TOSA_H
 #define MLGO_READ_TOSA_H
 
+#include "ir/graph.h"
 #include "read/build.h"
 #include "read/read.h"
-#include "support/graph.h"
 
 /* The IR holds only a value's bare form. That has its axes in whatever order they came in, and an
    unsigned type is the signed one of its width with the top bit flipped, which keeps its order. */

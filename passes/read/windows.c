@@ -1,7 +1,7 @@
 /* The geometry of sliding windows, which convolutions and pools share. */
 #include "read/tosa.h"
 
-#include "support/layers.h"
+#include "ir/layers.h"
 
 Window plain_window(Reader *r, int64_t rank) {
   expect(r, rank >= 1 && rank <= MAX_WINDOW_RANK,

@@ -1,6 +1,6 @@
 #include "convert.h"
+#include "ir/interface.h"
 #include "programs.h"
-#include "support/interface.h"
 
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 

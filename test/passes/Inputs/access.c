@@ -1,4 +1,4 @@
-#include "support/access.h"
+#include "ir/access.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "facts.h"
 #include "../guard.h"
 #include "inspect.h"
-#include "support/layers.h"
+#include "ir/layers.h"
 #include <string.h>
 
 /* compilation_run passes no context. */

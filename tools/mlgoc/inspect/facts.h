@@ -2,7 +2,7 @@
 #ifndef MLGOC_INSPECT_FACTS_H
 #define MLGOC_INSPECT_FACTS_H
 
-#include "support/steps.h"
+#include "ir/steps.h"
 
 typedef struct {
   MlirOperation op;

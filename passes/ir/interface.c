@@ -1,0 +1,254 @@
+#include "ir/interface.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_NAME_LENGTH = 1000 };
+
+static const char INDEX_PATH[] = "tf_saved_model.index_path";
+
+Names lines_of(Compilation *c, const char *text) {
+  Names lines = {0};
+  while (text && *text) {
+    const size_t length = strcspn(text, "\n");
+    PUSH(c, lines, format(c, "%.*s", (int)length, text));
+    text += length + (text[length] != '\0');
+  }
+  return lines;
+}
+
+const char *join_names(Compilation *c, Names names) {
+  Text text = {0};
+  for (size_t i = 0; i < names.count; i++)
+    append(c, &text, "%s%s", i ? ", " : "", names.items[i]);
+  return text_of(&text);
+}
+
+ptrdiff_t find_name(Names names, const char *name) {
+  for (size_t i = 0; i < names.count; i++)
+    if (same_text(names.items[i], name))
+      return (ptrdiff_t)i;
+  return -1;
+}
+
+static const char *tensor_name(Compilation *c, MlirOperation function, bool is_input,
+                               intptr_t index) {
+  const MlirAttribute all = get_attribute(function, is_input ? "arg_attrs" : "res_attrs");
+  MlirAttribute path = {0};
+  if (all.ptr)
+    path = mlirDictionaryAttrGetElementByName(mlirArrayAttrGetElement(all, index), ref(INDEX_PATH));
+  if (path.ptr && mlirAttributeIsAArray(path) && mlirArrayAttrGetNumElements(path) > 0) {
+    const MlirAttribute first = mlirArrayAttrGetElement(path, 0);
+    const char *name = string_value(first);
+    if (name && strlen(name) != mlirStringAttrGetValue(first).length)
+      fail(c, "the name of %s %td holds a zero byte", is_input ? "input" : "output", index);
+    if (name && strlen(name) > MAX_NAME_LENGTH)
+      fail(c, "the name of %s %td is past the limit of %d bytes", is_input ? "input" : "output",
+           index, MAX_NAME_LENGTH);
+    if (name)
+      return name;
+  }
+  return format(c, "%s%td", is_input ? "arg" : "result", index);
+}
+
+static Names tensor_names(Compilation *c, MlirOperation function, bool of_inputs) {
+  const MlirType type = mlirTypeAttrGetValue(get_attribute(function, "function_type"));
+  const intptr_t count =
+      (of_inputs ? mlirFunctionTypeGetNumInputs : mlirFunctionTypeGetNumResults)(type);
+  Names names = {0};
+  for (intptr_t i = 0; i < count; i++)
+    PUSH(c, names, tensor_name(c, function, of_inputs, i));
+  return names;
+}
+
+MlirOperation entry_function(Compilation *c) {
+  FOR_EACH_OP (op, region_block(c->module, 0))
+    if (is_op(op, "func.func") && same_text(get_string(op, "sym_name"), c->options.entry))
+      return op;
+  fail(c, "no function is chosen; run mlgo-select-entry first");
+}
+
+Names input_names(Compilation *c, MlirOperation function) {
+  return tensor_names(c, function, true);
+}
+
+Names output_names(Compilation *c, MlirOperation function) {
+  return tensor_names(c, function, false);
+}
+
+static MlirAttribute name_attributes(Compilation *c, Names names) {
+  MlirAttribute *dictionaries = NEW(c, MlirAttribute, names.count);
+  for (size_t i = 0; i < names.count; i++) {
+    const MlirAttribute name = mlirStringAttrGet(c->context, ref(names.items[i]));
+    const MlirNamedAttribute path = {mlirIdentifierGet(c->context, ref(INDEX_PATH)),
+                                     mlirArrayAttrGet(c->context, 1, &name)};
+    dictionaries[i] = mlirDictionaryAttrGet(c->context, 1, &path);
+  }
+  return mlirArrayAttrGet(c->context, (intptr_t)names.count, dictionaries);
+}
+
+void set_interface(Compilation *c, MlirOperation function, Names inputs, Names outputs) {
+  const MlirBlock body = region_block(function, 0);
+  MlirType *types = NEW(c, MlirType, inputs.count + outputs.count);
+  for (size_t i = 0; i < inputs.count; i++)
+    types[i] = mlirValueGetType(mlirBlockGetArgument(body, (intptr_t)i));
+  for (size_t i = 0; i < outputs.count; i++)
+    types[inputs.count + i] = mlirValueGetType(operand(mlirBlockGetTerminator(body), (int)i));
+  set_attribute(
+      function, "function_type",
+      mlirTypeAttrGet(mlirFunctionTypeGet(c->context, (intptr_t)inputs.count, types,
+                                          (intptr_t)outputs.count, types + inputs.count)));
+  set_attribute(function, "arg_attrs", name_attributes(c, inputs));
+  set_attribute(function, "res_attrs", name_attributes(c, outputs));
+}
+
+void build_variable(Compilation *c, const char *symbol, MlirType type, MlirAttribute initial) {
+  const Cursor place = cursor(c);
+  const MlirBlock module = region_block(c->module, 0);
+  const Shape shape = declared_shape(c, type);
+  const MlirType list = mlirRankedTensorTypeGet(
+      1, SHAPE(shape.rank).sizes, mlirIndexTypeGet(c->context), mlirAttributeGetNull());
+  move_to(c, (Cursor){module, mlirBlockGetFirstOperation(module)});
+  const MlirOperation op = build(c, "tosa.variable", NO_VALUES, NO_TYPE);
+  set_string(op, "sym_name", symbol);
+  set_attribute(op, "type", mlirTypeAttrGet(mlirShapedTypeGetElementType(type)));
+  set_attribute(op, "var_shape",
+                mlirDenseElementsAttrRawBufferGet(list, sizeof *shape.sizes * (size_t)shape.rank,
+                                                  shape.sizes));
+  if (initial.ptr)
+    set_attribute(op, "initial_value", initial);
+  move_to(c, place);
+}
+
+/* NAME=TEXT, where only the name may hold further signs. */
+typedef struct {
+  const char *name, *text;
+} Pin;
+
+static Pin parse_pin(Compilation *c, const char *line) {
+  const char *equals = strrchr(line, '=');
+  return equals ? (Pin){format(c, "%.*s", (int)(equals - line), line), equals + 1}
+                : (Pin){line, NULL};
+}
+
+/* The last of several counts. */
+static Pin find_pin(Compilation *c, const char *option, const char *name) {
+  const Names lines = lines_of(c, option);
+  for (size_t i = lines.count; i-- > 0;) {
+    const Pin pin = parse_pin(c, lines.items[i]);
+    if (same_text(pin.name, name))
+      return pin;
+  }
+  return (Pin){0};
+}
+
+static void check_names(Compilation *c, const char *flag, const char *option, Names inputs) {
+  const Names lines = lines_of(c, option);
+  for (size_t i = 0; i < lines.count; i++) {
+    const Pin pin = parse_pin(c, lines.items[i]);
+    if (!pin.text)
+      fail(c, "%s '%s' is not of the form NAME=%s", flag, pin.name,
+           option == c->options.shapes ? "1x49x10" : "NUMBER");
+    if (find_name(inputs, pin.name) < 0)
+      fail(c, "%s names '%s', but the inputs are: %s", flag, pin.name, join_names(c, inputs));
+  }
+}
+
+void check_pinned_names(Compilation *c, Names inputs) {
+  check_names(c, "--shape", c->options.shapes, inputs);
+  check_names(c, "--input-value", c->options.input_values, inputs);
+}
+
+const Shape *find_pinned_shape(Compilation *c, const char *name) {
+  const Pin pin = find_pin(c, c->options.shapes, name);
+  if (!pin.text)
+    return NULL;
+  Shape *shape = NEW(c, Shape, 1);
+  for (const char *at = pin.text; *at;) {
+    char *end = NULL;
+    const long long size = strtoll(at, &end, 10);
+    if (*at < '0' || *at > '9' || shape->rank == MAX_RANK || (*end && (*end != 'x' || !end[1])))
+      fail(c, "--shape '%s=%s' is not of the form NAME=1x49x10", name, pin.text);
+    shape->sizes[shape->rank++] = size;
+    at = *end ? end + 1 : end;
+  }
+  return shape;
+}
+
+Shape input_shape(Compilation *c, const char *name, Shape declared) {
+  const Shape *pinned = find_pinned_shape(c, name);
+  if (pinned) {
+    bool fits = declared.rank < 0 || declared.rank == pinned->rank;
+    for (int d = 0; fits && d < declared.rank; d++)
+      fits = declared.sizes[d] < 0 || declared.sizes[d] == pinned->sizes[d];
+    if (!fits)
+      fail(c, "--shape gives '%s' the shape %s, which does not fit its shape %s", name,
+           print_shape(c, pinned), print_shape(c, &declared));
+    return *pinned;
+  }
+  if (declared.rank < 0)
+    fail(c, "input '%s' has no rank; pass its shape, as in --shape %s=1x49x10", name, name);
+  if (declared.rank > 0 && declared.sizes[0] < 0)
+    declared.sizes[0] = 1;
+  for (int d = 0; d < declared.rank; d++)
+    if (declared.sizes[d] < 0)
+      fail(c, "input '%s' has a dynamic dimension; pass --shape %s=%s with a number for each '?'",
+           name, name, print_shape(c, &declared));
+  return declared;
+}
+
+void forget_pinned_shape(Compilation *c, const char *name) {
+  const Names lines = lines_of(c, c->options.shapes);
+  Text rest = {0};
+  for (size_t i = 0; i < lines.count; i++)
+    if (!same_text(parse_pin(c, lines.items[i]).name, name))
+      append(c, &rest, "%s\n", lines.items[i]);
+  set_string(c->module, "mlgo.shapes", text_of(&rest));
+  c->options.shapes = text_of(&rest);
+}
+
+bool find_input_value(Compilation *c, const char *name, Element element, Scalar *value) {
+  const Pin pin = find_pin(c, c->options.input_values, name);
+  if (!pin.text)
+    return false;
+  char *end = NULL;
+  bool fits = true;
+  errno = 0;
+  if (elements[element].is_float) {
+    const double number = strtod(pin.text, &end);
+    value->f = (float)number;
+    fits = element == F64 ? value->f == number : isinf(value->f) == isinf(number);
+  } else if (element == U64) {
+    value->i = (int64_t)strtoull(pin.text, &end, 10);
+    fits = !strchr(pin.text, '-');
+  } else {
+    value->i = strtoll(pin.text, &end, 10);
+    fits = element == I1 ? value->i == 0 || value->i == 1
+                         : value->i >= element_min(element) && value->i <= element_max(element);
+  }
+  if (!fits || errno || *end || end == pin.text)
+    fail(c, "--input-value gives '%s' the value '%s', which is not a number that fits %s", name,
+         pin.text, elements[element == F64 ? F32 : element].name);
+  return true;
+}
+
+Feedbacks parse_feedbacks(Compilation *c, Names inputs) {
+  const Names lines = lines_of(c, c->options.states);
+  Feedbacks feedbacks = {0};
+  Names fed = {0};
+  for (size_t i = 0; i < lines.count; i++) {
+    const char *line = lines.items[i], *equals = strchr(line, '=');
+    while (equals && find_name(inputs, equals + 1) < 0)
+      equals = strchr(equals + 1, '=');
+    if (!equals)
+      fail(c, "--state '%s' is not of the form OUTPUT=INPUT, where the inputs are: %s", line,
+           join_names(c, inputs));
+    if (find_name(fed, equals + 1) >= 0 || find_pin(c, c->options.input_values, equals + 1).text)
+      fail(c, "the options give input '%s' two values", equals + 1);
+    PUSH(c, fed, equals + 1);
+    PUSH(c, feedbacks, (Feedback){format(c, "%.*s", (int)(equals - line), line), equals + 1});
+  }
+  return feedbacks;
+}

@@ -1,0 +1,42 @@
+/* The names of a model's inputs and outputs, and what the user's options say about them. */
+#ifndef MLGO_IR_INTERFACE_H
+#define MLGO_IR_INTERFACE_H
+
+#include "ir/elements.h"
+#include "ir/shape.h"
+
+typedef LIST(const char *) Names;
+/* `text` may be NULL. */
+Names lines_of(Compilation *c, const char *text);
+const char *join_names(Compilation *c, Names names);
+/* Where the first of that name is, or -1. */
+ptrdiff_t find_name(Names names, const char *name);
+
+/* The one that mlgo-select-entry chose. */
+MlirOperation entry_function(Compilation *c);
+Names input_names(Compilation *c, MlirOperation function);
+Names output_names(Compilation *c, MlirOperation function);
+/* Gives a function the type of its body, and these names. */
+void set_interface(Compilation *c, MlirOperation function, Names inputs, Names outputs);
+/* Declares a variable at the start of the module. `initial` may be null, for zeros. */
+void build_variable(Compilation *c, const char *symbol, MlirType type, MlirAttribute initial);
+
+/* Fails if --shape or --input-value names something else. */
+void check_pinned_names(Compilation *c, Names inputs);
+/* What --shape gives, or NULL. */
+const Shape *find_pinned_shape(Compilation *c, const char *name);
+/* The shape that an input is compiled for. */
+Shape input_shape(Compilation *c, const char *name, Shape declared);
+/* Leaves out of --shape what it says of an input that is gone. */
+void forget_pinned_shape(Compilation *c, const char *name);
+/* What --input-value gives: an f32 for any float type, else an integer. */
+bool find_input_value(Compilation *c, const char *name, Element element, Scalar *value);
+
+typedef struct {
+  const char *output, *input;
+} Feedback;
+typedef LIST(Feedback) Feedbacks;
+/* What --state gives. */
+Feedbacks parse_feedbacks(Compilation *c, Names inputs);
+
+#endif

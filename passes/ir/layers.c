@@ -1,0 +1,162 @@
+#include "ir/layers.h"
+
+_Static_assert(I1 + 0 == mlgo_type_i1 && I64 + 0 == mlgo_type_i64 && F32 + 0 == mlgo_type_f32,
+               "a storage element is its own tag in the kernels");
+
+// clang-format off
+#define INTEGER_FIELDS(X)                                                                          \
+  X(batch) X(in_h) X(in_w) X(in_c) X(out_h) X(out_w) X(out_c) X(out_stride) X(kernel_h)            \
+  X(kernel_w) X(stride_h) X(stride_w) X(dilation_h) X(dilation_w) X(pad_top) X(pad_left)           \
+  X(upsample_h) X(upsample_w) X(weight_batch_stride) X(depthwise) X(ways) X(fused) X(in_zero) X(out_zero)   \
+  X(packed) X(narrow) X(small_pairs) X(band) X(fold) X(has_bias) X(has_residual) X(has_low) X(has_high) X(canonical)        \
+  X(double_round) X(round_negatives) X(low_int) X(high_int) X(sparse) X(doubles_sums) X(limits_products) X(plane_bytes)              \
+  X(own_factor) X(residual_factor) X(sum_addend) X(sum_shift) X(sum_low) X(sum_high)
+// clang-format on
+
+const char *combiner_name(int combiner) {
+  return NAMES("sum", "product", "maximum", "minimum", "maximum_number",
+               "minimum_number")[combiner];
+}
+
+Layer empty_layer(void) {
+  return (Layer){.batch = 1,
+                 .in_h = 1,
+                 .in_w = 1,
+                 .out_h = 1,
+                 .out_w = 1,
+                 .kernel_h = 1,
+                 .kernel_w = 1,
+                 .stride_h = 1,
+                 .stride_w = 1,
+                 .dilation_h = 1,
+                 .dilation_w = 1,
+                 .upsample_h = 1,
+                 .upsample_w = 1,
+                 .ways = 1,
+                 .fold = 1};
+}
+
+Layer get_geometry(MlirOperation op) {
+  Layer layer = {0};
+#define GET(field) layer.field = (__typeof__(layer.field))get_int(op, #field);
+  INTEGER_FIELDS(GET)
+  return layer;
+}
+
+Layer get_layer(MlirOperation op) {
+  Layer layer = get_geometry(op);
+  layer.type = element_of(operand(op, 0));
+  layer.weight_type = element_of(operand(op, 1));
+  layer.out_type = element_of(result(op));
+  return layer;
+}
+
+static void set_unless_zero(MlirOperation op, const char *name, int64_t value) {
+  if (value)
+    set_int(op, name, value);
+}
+
+MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands,
+                          const char *const *operand_names) {
+  const int64_t count = layer->batch * layer->out_h * layer->out_w * layer->out_c;
+  const MlirOperation op = build_kernel(c, kernel, "layer", flat_type(c, layer->out_type, count),
+                                        operands, operand_names);
+#define SET(field) set_unless_zero(op, #field, layer->field);
+  INTEGER_FIELDS(SET)
+  set_int(op, "out_stride", layer->out_c);
+  set_type(c, op, "type", layer->type);
+  set_type(c, op, "out_type", layer->out_type);
+  if (layer->weight_type)
+    set_type(c, op, "weight_type", layer->weight_type);
+  if (same_text(kernel, "pool"))
+    set_string(op, "combiner", combiner_name(layer->combiner));
+  if (layer->rescale)
+    set_string(op, "rescale",
+               NAMES("", "rescale_once", "rescale_twice", "rescale_narrow",
+                     "rescale_float")[layer->rescale]);
+  if (layer->type == F32 && layer->has_low)
+    set_float(op, "low", layer->low);
+  if (layer->type == F32 && layer->has_high)
+    set_float(op, "high", layer->high);
+  return op;
+}
+
+bool is_pointwise(const Layer *layer) {
+  return layer->kernel_h == 1 && layer->kernel_w == 1 && layer->stride_h == 1 &&
+         layer->stride_w == 1 && layer->upsample_h == 1 && layer->upsample_w == 1 &&
+         layer->in_h == layer->out_h && layer->in_w == layer->out_w && !layer->pad_top &&
+         !layer->pad_left;
+}
+
+int64_t tap_count(const Layer *layer) {
+  return layer->kernel_h * layer->kernel_w * (layer->depthwise ? 1 : layer->in_c);
+}
+
+MlirValue build_conv(Compilation *c, Layer layer, MlirValue input, MlirValue weights) {
+  layer.type = element_of(input);
+  layer.weight_type = element_of(weights);
+  if (is_pointwise(&layer) && !layer.depthwise && !layer.weight_batch_stride) {
+    layer.in_h = layer.out_h = layer.batch * layer.in_h * layer.in_w;
+    layer.batch = layer.in_w = layer.out_w = 1;
+  }
+  return result(build_layer(c, "conv", &layer, VALUES(input, weights), NAMES("input", "weights")));
+}
+
+bool is_finite_constant(Compilation *c, MlirValue weights) {
+  Constant constant;
+  if (!get_constant(weights, &constant))
+    return false;
+  enum {
+    UNKNOWN,
+    FINITE,
+    NOT_FINITE
+  } *known = remember(c, sizeof *known, "finite %p", constant_identity(weights));
+  if (*known == UNKNOWN && constant.element == F32) {
+    const uint32_t *words = constant.data;
+    uint32_t carries = 0;
+    for (int64_t i = 0; i < (constant.is_splat ? 1 : constant.count); i++)
+      carries |= (words[i] & 0x7f800000) + 0x800000;
+    *known = carries >> 31 ? NOT_FINITE : FINITE;
+  }
+  return *known != NOT_FINITE;
+}
+
+/* In vector loads or multiplies, for vectors of 16 words. */
+static double cost_of_ways(const Layer *layer, int per_word, int ways) {
+  const int64_t vectors = mlgo_divide_up(layer->out_c * ways, 16);
+  const int64_t steps =
+      layer->kernel_h * mlgo_divide_up(layer->kernel_w * layer->in_c, (int64_t)per_word * ways);
+  const int levels = ways / 2;
+  if (layer->batch * layer->out_h * layer->out_w > 1)
+    return (double)vectors * ((double)steps + 2 * levels);
+  return (double)steps * (double)larger(vectors + (vectors + 2) / 4, 8) + 14 * levels;
+}
+
+int fastest_ways(const Layer *layer, int per_word) {
+  int best = 1;
+  if (!layer->depthwise && layer->dilation_w == 1 && layer->upsample_h * layer->upsample_w == 1)
+    for (int ways = 2; ways <= 4; ways *= 2)
+      if (cost_of_ways(layer, per_word, ways) < 0.97 * cost_of_ways(layer, per_word, best))
+        best = ways;
+  return best;
+}
+
+bool can_pack(const Layer *layer, MlirValue weights, Constant *constant) {
+  return get_constant(weights, constant) && !layer->weight_batch_stride &&
+         constant->count <= MAX_TENSOR_ELEMENTS / 4;
+}
+
+const char *int8_obstacle(const Layer *layer, MlirValue weights) {
+  Constant constant;
+  if (layer->type != I8 || layer->out_type != I32 || layer->in_zero != (int8_t)layer->in_zero)
+    return "its input is neither float nor int8";
+  if (!can_pack(layer, weights, &constant))
+    return "its weights are not constant";
+  for (int64_t i = 0; constant.element != I8 && i < constant.count; i++)
+    if (constant_at(&constant, i).i != (int8_t)constant_at(&constant, i).i)
+      return "its weights, less their zero point, do not fit in int8";
+  if (layer->depthwise &&
+      mlgo_divide_up(layer->kernel_h, 4) * layer->kernel_w > mlgo_most_depthwise_quads)
+    return "its windows are too large";
+  return NULL;
+}

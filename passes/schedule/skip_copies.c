@@ -1,0 +1,168 @@
+/* Needs steps over buffers. Reading or writing a variable, or what a loop carries, is a copy from
+   one buffer to another. Where no step can tell, the two become one buffer and the copy goes, so
+   state is updated in place. */
+#include "passes.h"
+#include "ir/steps.h"
+
+enum { MOST_USES = 512 };
+
+typedef struct {
+  MlirOperation step; /* in the copy's block: the user itself, or the branch or loop around it */
+  size_t time;
+  bool writes;
+} Use;
+
+typedef struct {
+  LIST(Use) inside;
+  bool is_used_outside;
+  size_t first, last;
+} Uses;
+
+typedef struct {
+  MlirOperation loop;
+  size_t time;
+  MlirValue from, to;
+} Copy;
+
+static bool is_whole(MlirOperation op, MlirValue buffer) {
+  const Access access = get_access(op);
+  return !access.offset && is_contiguous(&access) && access_count(&access) == count_of(buffer);
+}
+
+static bool match_copy(MlirOperation loop, Copy *copy) {
+  if (!is_op(loop, "mlgo.loop") || operand_count(loop))
+    return false;
+  const MlirOperation load = mlirBlockGetFirstOperation(region_block(loop, 0));
+  const MlirOperation store = mlirOperationGetNextInBlock(load);
+  if (!is_op(load, "mlgo.load") || !is_op(store, "mlgo.store") ||
+      mlirOperationGetNextInBlock(store).ptr)
+    return false;
+  *copy = (Copy){.loop = loop, .from = operand(load, 0), .to = operand(store, 1)};
+  return is_whole(load, copy->from) && is_whole(store, copy->to) &&
+         mlirTypeEqual(mlirValueGetType(copy->from), mlirValueGetType(copy->to));
+}
+
+static bool is_write(MlirOperation user, int index) {
+  return is_kernel(user) ? is_among(operand_name(user, index), NAMES("output", "workspace", NULL))
+                         : index == 1;
+}
+
+/* All but the copy's own. False if they are too many to look through. */
+static bool find_uses(Compilation *c, const Map *times, const Copy *copy, MlirValue buffer,
+                      Uses *uses) {
+  *uses = (Uses){.first = copy->time, .last = copy->time};
+  int count = 0;
+  FOR_EACH_USE (use, buffer) {
+    const MlirOperation user = mlirOpOperandGetOwner(use);
+    MlirOperation step = user;
+    while (step.ptr && !same_block(step, copy->loop))
+      step = mlirOperationGetParentOperation(step);
+    if (++count > MOST_USES)
+      return false;
+    uses->is_used_outside |= !step.ptr;
+    if (!step.ptr || step.ptr == copy->loop.ptr)
+      continue;
+    const size_t time = *(const size_t *)map_get(times, step.ptr);
+    PUSH(c, uses->inside,
+         (Use){step, time, is_write(user, (int)mlirOpOperandGetOperandNumber(use))});
+    uses->first = time < uses->first ? time : uses->first;
+    uses->last = time > uses->last ? time : uses->last;
+  }
+  return true;
+}
+
+static bool loop_works_in_place(MlirOperation loop, MlirValue read, MlirValue written) {
+  MlirOperation store = {0};
+  FOR_EACH_OP (op, region_block(loop, 0))
+    if (is_op(op, "mlgo.store") && operand(op, 1).ptr == written.ptr) {
+      if (store.ptr)
+        return false;
+      store = op;
+    }
+  bool is_stored = false;
+  FOR_EACH_OP (op, region_block(loop, 0)) {
+    is_stored |= op.ptr == store.ptr;
+    if (is_op(op, "mlgo.store") || !operand_count(op) ||
+        (operand(op, 0).ptr != read.ptr && operand(op, 0).ptr != written.ptr))
+      continue;
+    if (is_stored || !store.ptr || !loads_what_is_stored(op, store))
+      return false;
+  }
+  return true;
+}
+
+/* Whether the step gives the same if it writes over what it reads. */
+static bool works_in_place(MlirOperation step, MlirValue read, MlirValue written) {
+  if (is_op(step, "mlgo.loop"))
+    return !operand_count(step) && loop_works_in_place(step, read, written);
+  if (!is_op(step, "mlgo.scatter"))
+    return false;
+  for (int i = 0; i < operand_count(step); i++) {
+    const bool is_shared = operand(step, i).ptr == read.ptr || operand(step, i).ptr == written.ptr;
+    if (is_shared != is_among(operand_name(step, i), NAMES("values", "output", NULL)) ||
+        (is_shared && get_element(step, "mlgo.offsets", i)))
+      return false;
+  }
+  return true;
+}
+
+/* The passing buffer goes, and the kept one holds its elements for as long as they are needed. So
+   in that time the kept one must not change, nor may its old elements be needed once they are gone.
+ */
+static bool can_merge(const Copy *copy, MlirValue passing, const Uses *own, MlirValue kept,
+                      const Uses *others) {
+  if (!is_buffer_in(producer(passing), "scratch") || own->is_used_outside)
+    return false;
+  const bool is_source = passing.ptr == copy->from.ptr;
+  for (size_t i = 0; i < own->inside.count; i++) {
+    const Use *use = &own->inside.items[i];
+    if (use->time > copy->time ? use->writes : !is_source)
+      return false;
+  }
+  for (size_t i = 0; i < others->inside.count; i++) {
+    const Use *use = &others->inside.items[i];
+    if (use->time < own->first || use->time > own->last || (use->time > copy->time && !use->writes))
+      continue;
+    const bool at_start =
+        use->time == own->first && !use->writes && works_in_place(use->step, kept, passing);
+    const bool at_end = use->time == own->last && works_in_place(use->step, passing, kept);
+    if (!at_start && !at_end)
+      return false;
+  }
+  return true;
+}
+
+static void try_merging(Compilation *c, const Map *times, const Copy *copy) {
+  Uses from, to;
+  if (copy->from.ptr != copy->to.ptr) {
+    if (!find_uses(c, times, copy, copy->from, &from) || !find_uses(c, times, copy, copy->to, &to))
+      return;
+    if (can_merge(copy, copy->to, &to, copy->from, &from))
+      mlirValueReplaceAllUsesOfWith(copy->to, copy->from);
+    else if (can_merge(copy, copy->from, &from, copy->to, &to))
+      mlirValueReplaceAllUsesOfWith(copy->from, copy->to);
+    else
+      return;
+  }
+  mlirOperationDestroy(copy->loop);
+}
+
+bool skip_copies(Compilation *c) {
+  const Operations ops = operations_under(c, c->module);
+  Operations loops = {0};
+  Map times = {0};
+  for (size_t i = 0; i < ops.count; i++) {
+    *(size_t *)map_entry(c, &times, ops.items[i].ptr, sizeof i) = i;
+    if (is_op(ops.items[i], "mlgo.loop"))
+      PUSH(c, loops, ops.items[i]);
+  }
+  for (size_t i = 0; i < loops.count; i++) {
+    Copy copy;
+    if (!match_copy(loops.items[i], &copy) || !is_op(producer(copy.from), "mlgo.buffer"))
+      continue;
+    copy.time = *(const size_t *)map_get(&times, copy.loop.ptr);
+    try_merging(c, &times, &copy);
+  }
+  erase_unused(c);
+  return true;
+}

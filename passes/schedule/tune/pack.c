@@ -1,0 +1,172 @@
+/* Lays constants out in the order that the tuned kernels read them. */
+#include "schedule/tune/tune.h"
+
+#include <math.h>
+#include <mlgo/kernels/isa/plain.h>
+
+#include <mlgo/kernels/lanes/integer.h>
+
+/* Tables by channel repeat for folded pixels, and are padded to whole vectors. */
+static int64_t table_size(const Layer *layer) {
+  return mlgo_round_up(layer->out_c * layer->fold, 16);
+}
+
+static MlirValue pack_depthwise(Compilation *c, const Layer *layer, const Constant *weights) {
+  const int64_t group = layer->type == F32 ? 1 : 4, table = table_size(layer);
+  const int64_t count = mlgo_round_up(layer->kernel_h, group) * layer->kernel_w * table;
+  char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
+  for (int64_t ky = 0; ky < layer->kernel_h; ky++)
+    for (int64_t kx = 0; kx < layer->kernel_w; kx++)
+      for (int64_t i = 0; i < layer->out_c * layer->fold; i++)
+        store_scalar(
+            layer->type, data,
+            ((ky / group * layer->kernel_w + kx) * table + i) * group + ky % group,
+            constant_at(weights, (ky * layer->kernel_w + kx) * layer->out_c + i % layer->out_c));
+  return build_constant(c, layer->type, count, data);
+}
+
+/* A step takes `group` consecutive taps of a run: four bytes, or one float for each way. */
+MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weights) {
+  if (layer->depthwise)
+    return pack_depthwise(c, layer, weights);
+  const int64_t per_word = layer->type == F32 ? 1 : 4, group = per_word * layer->ways;
+  const int64_t run = (layer->dilation_w == 1 ? layer->kernel_w : 1) * layer->in_c;
+  const int64_t steps_per_run = mlgo_divide_up(run, group);
+  const int64_t steps = tap_count(layer) / run * steps_per_run, words = layer->out_c * layer->ways;
+  const int64_t count = steps * mlgo_round_up(words, 16) * per_word;
+  flat_type(c, layer->type, count);
+  char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
+  for (int64_t tap = 0; tap < tap_count(layer); tap++) {
+    const int64_t step = tap / run * steps_per_run + tap % run / group, member = tap % run % group;
+    for (int64_t channel = 0; channel < layer->out_c; channel++) {
+      const int64_t word = channel * layer->ways, panel = mlgo_panel_start(layer, word);
+      const int64_t place = panel * steps + step * mlgo_panel_width(layer, panel) + word - panel;
+      store_scalar(layer->type, data, place * per_word + member,
+                   constant_at(weights, tap * layer->out_c + channel));
+    }
+  }
+  return build_constant(c, layer->type, count, data);
+}
+
+const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value) {
+  const Totals **known = remember(c, sizeof *known, "totals %p %" PRId64, constant_identity(value),
+                                  (int64_t)layer->out_c);
+  Constant weights;
+  if (*known || !get_constant(value, &weights))
+    return *known;
+  Totals *totals = NEW(c, Totals, layer->out_c);
+  for (int64_t tap = 0; tap < tap_count(layer); tap++)
+    for (int64_t channel = 0; channel < layer->out_c; channel++) {
+      const int64_t weight = constant_at(&weights, tap * layer->out_c + channel).i;
+      totals[channel].positive += larger(weight, 0);
+      totals[channel].negative += smaller(weight, 0);
+    }
+  return *known = totals;
+}
+
+/* Kernels multiply by x + 128 where the model says x - in_zero. */
+MlirValue pack_bias(Compilation *c, const Fusion *fusion) {
+  const Layer *layer = &fusion->layer;
+  const Element element = layer->type == F32 ? F32 : I32;
+  const Totals *totals = fusion->totals;
+  int32_t *data = NEW(c, int32_t, table_size(layer));
+  for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
+    const int64_t channel = i % layer->out_c;
+    Scalar bias = fusion->bias ? fusion->bias[channel] : (Scalar){0};
+    if (totals)
+      bias.i -= (128 + layer->in_zero) * (totals[channel].positive + totals[channel].negative);
+    store_scalar(element, data, i, bias);
+  }
+  return build_constant(c, element, table_size(layer), data);
+}
+
+typedef struct {
+  int32_t multiplier, shift, addend;
+} Scale;
+
+static int64_t rescaled(const Fusion *fusion, int64_t channel, int64_t sum) {
+  const int32_t multiplier = (int32_t)fusion->multiplier[channel].i;
+  const int32_t shift = (int32_t)fusion->shift[channel].i;
+  return (fusion->layer.rescale == mlgo_rescale_twice ? mlgo_scale_twice_i32 : mlgo_scale_i32)(
+             (int32_t)sum, multiplier, shift) +
+         (int64_t)fusion->out_zero;
+}
+
+/* The least and the greatest sum that a channel can reach. */
+static void find_reach(const Fusion *fusion, int64_t channel, int64_t *low, int64_t *high) {
+  const Totals *totals = &fusion->totals[channel];
+  const int64_t zero = fusion->layer.in_zero, bias = fusion->bias ? fusion->bias[channel].i : 0;
+  *low = bias + totals->positive * (-128 - zero) + totals->negative * (127 - zero);
+  *high = bias + totals->positive * (127 - zero) + totals->negative * (-128 - zero);
+}
+
+/* The constants of mlgo_narrow_scale, if it is exact for all of those sums. */
+static bool narrow_scale(const Fusion *fusion, int64_t channel, bool doubled, Scale *scale) {
+  int64_t low, high;
+  find_reach(fusion, channel, &low, &high);
+  const int64_t multiplier = fusion->multiplier[channel].i,
+                shift = fusion->shift[channel].i - 32 + doubled;
+  if (low < INT32_MIN || high > INT32_MAX || multiplier < 0 || shift < 1 || shift > 31)
+    return false;
+  /* Pruned channels have extreme scales and biases, but only one result. */
+  const int64_t least = rescaled(fusion, channel, low);
+  if (least == rescaled(fusion, channel, high) && least > -(1 << 20) && least < 1 << 20) {
+    *scale = (Scale){0, 1, (int32_t)(2 * least + 1)};
+    return true;
+  }
+  const int64_t addend = ((int64_t)1 << (shift - 1)) + fusion->out_zero * ((int64_t)1 << shift);
+  *scale = (Scale){(int32_t)multiplier, (int32_t)shift, (int32_t)addend};
+  return low > -(1 << 30) && high < 1 << 30 && low - 2 + addend >= INT32_MIN &&
+         larger(high, 0) + 1 + addend <= INT32_MAX && addend - 1 >= INT32_MIN;
+}
+
+static bool narrow_scales(const Fusion *fusion, bool doubled, Scale *scales) {
+  for (int64_t channel = 0; channel < fusion->layer.out_c; channel++)
+    if (!narrow_scale(fusion, channel, doubled, &scales[channel]))
+      return false;
+  return true;
+}
+
+static void choose_integer_scales(Fusion *fusion, Scale *scales) {
+  Layer *layer = &fusion->layer;
+  const bool twice = layer->rescale == mlgo_rescale_twice;
+  /* After a ReLU, how a negative sum was rounded cannot show. */
+  const bool round_negatives = twice && layer->low_int < fusion->out_zero;
+  const bool doubled = round_negatives || !narrow_scales(fusion, false, scales);
+  if (!doubled || narrow_scales(fusion, true, scales)) {
+    layer->double_round = twice;
+    layer->round_negatives = round_negatives;
+    layer->doubles_sums = doubled;
+    layer->rescale = mlgo_rescale_narrow;
+    return;
+  }
+  for (int64_t i = 0; i < layer->out_c; i++)
+    scales[i] =
+        (Scale){(int32_t)fusion->multiplier[i].i, (int32_t)fusion->shift[i].i, fusion->out_zero};
+}
+
+static void choose_float_scales(Fusion *fusion, Scale *scales) {
+  for (int64_t i = 0, low, high; i < fusion->layer.out_c; i++) {
+    const float factor = fusion->multiplier[i].f;
+    find_reach(fusion, i, &low, &high);
+    fusion->layer.limits_products |= (double)larger(-low, high) * fabsf(factor) > 0x1p19;
+    scales[i] =
+        (Scale){mlgo_bits(factor), 0, mlgo_sub_i32(fusion->out_zero, mlgo_bits(12582912.0f))};
+  }
+}
+
+MlirValue pack_scales(Compilation *c, Fusion *fusion) {
+  const Layer *layer = &fusion->layer;
+  Scale *scales = NEW(c, Scale, layer->out_c);
+  (layer->rescale == mlgo_rescale_float ? choose_float_scales : choose_integer_scales)(fusion,
+                                                                                       scales);
+  const int64_t table = table_size(layer);
+  int32_t *data = NEW(c, int32_t, 3 * table);
+  for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
+    const Scale *scale = &scales[i % layer->out_c];
+    data[i] = scale->multiplier;
+    data[table + i] = scale->shift;
+    data[2 * table + i] = scale->addend;
+  }
+  return build_constant(c, I32, 3 * table, data);
+}
