@@ -40,6 +40,8 @@ FOR_DOUBLES = {
     "IsInf",
 }
 NOT_FOR_INTEGERS = {"ReduceL2", "ReduceLogSum", "ReduceLogSumExp", "Shrink", "Erf"}
+# Both oracles take these through doubles, so they are wrong for larger integers.
+LARGEST_INTEGER = {"Pow": 1000, "ReduceMean": 2**42}
 
 SESSION = onnxruntime.SessionOptions()
 SESSION.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
@@ -77,6 +79,8 @@ class Chain:
         values = random_values(self.rng, shape, element, self.edges if edges is None else edges)
         if element != "i1" and self.maybe():  # small and tied
             values = self.rng.integers(0 if "u" in element else -4, 5, shape)
+        elif element.endswith("i64") and self.maybe():  # past 32 bits, but with room to grow
+            values >>= 24
         return np.array(values, dtype)
 
     def named(self, table, array):
@@ -125,7 +129,8 @@ class Chain:
 def agreed_result(chain):
     """Raises an exception if the model is invalid, or the oracles do not settle its result."""
     model = chain.model()
-    onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
+    inferred = onnx.shape_inference.infer_shapes(model, check_type=True, strict_mode=True)
+    dtype = helper.tensor_dtype_to_np_dtype(inferred.graph.output[0].type.tensor_type.elem_type)
     results = []
     if chain.opset <= NEWEST_IN_RUNTIME:
         with contextlib.suppress(NoKernel):
@@ -137,7 +142,7 @@ def agreed_result(chain):
         # It lacks many of the older forms. Alone, the runtime is no judge of edge values.
         if chain.edges:
             raise
-    if mismatch(results[0], results[-1], *chain.tolerances()):
+    if results[0].dtype != dtype or mismatch(results[0], results[-1], *chain.tolerances()):
         raise ValueError("the oracles disagree")
     return results[0]
 
@@ -148,6 +153,10 @@ def extended(chain, operator):
     if x.dtype == np.float64 and kind != MOVES and operator not in FOR_DOUBLES:
         return None
     if x.dtype.kind != "f" and operator in NOT_FOR_INTEGERS:
+        return None
+    if x.dtype.kind in "iu" and np.any(abs(x * 1.0) > LARGEST_INTEGER.get(operator, np.inf)):
+        return None
+    if operator == "BitCast" and chain.nodes and np.isnan(x).any():  # a computed NaN has any bits
         return None
     chain.is_exact &= kind != INEXACT
     chain.has_halves |= x.dtype == np.float16
