@@ -66,6 +66,10 @@ typedef struct mlgo_binding mlgo_binding;
    A null `model` gives a binding that only holds features, for logging the host's own heuristic. */
 mlgo_binding *mlgo_bind(const mlgo_model *model, const mlgo_host *host,
                         const mlgo_reporter *reporter);
+/* The same, for a model that merges several policies, and has an input `model_selector` to choose
+   one. `digest` is the MD5 of the policy's name. With a null one this is mlgo_bind. */
+mlgo_binding *mlgo_bind_merged(const mlgo_model *model, const mlgo_host *host,
+                               const uint8_t digest[16], const mlgo_reporter *reporter);
 void mlgo_unbind(mlgo_binding *binding);
 
 /* Where to write host->features[index]: straight into the model, if it reads that feature.

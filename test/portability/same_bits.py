@@ -64,6 +64,8 @@ def all_targets():
             targets[f"{name}-O{level}-fast-math"] = compiler.flags(f"-O{level}", "-ffast-math")
         for isa in native_isas():
             loose = compiler.flags("-O2", "-ffast-math", *INTEL)
+            if compiler is CLANG:
+                targets[f"{name}-{isa}-no-nans"] = compiler.flags("-O2", "-fno-honor-nans").isa(isa)
             targets[f"{name}-{isa}-fast-math"] = loose.isa(isa)
             targets[f"{name}-{isa}"] = compiler.flags("-O2", *EAGER).isa(isa)
             targets[f"{name}-{isa}-sanitized"] = compiler.sanitized().isa(isa)

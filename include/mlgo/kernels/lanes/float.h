@@ -13,6 +13,9 @@ mlgo_inline mlgo_vf mlgo_sub_f32(mlgo_vf a, mlgo_vf b) {
 }
 
 mlgo_inline mlgo_vf mlgo_mul_f32(mlgo_vf a, mlgo_vf b) {
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+  mlgo_forget(a), mlgo_forget(b); /* or a product with zero is taken for zero */
+#endif
   mlgo_vf product = a * b;
   mlgo_settle(product);
   return product;
