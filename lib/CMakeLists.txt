@@ -6,7 +6,8 @@ add_library(mlgo_host STATIC ${host_sources})
 # without sanitizers: a stock clang cannot load an instrumented plugin.
 add_library(mlgo_advisors STATIC ${host_sources}
   advisors/advisor.c advisors/log_file.c advisors/session.c
-  advisors/inliner.cpp advisors/plugin.cpp advisors/regalloc.cpp advisors/runner.cpp)
+  advisors/inliner.cpp advisors/llvm_options.cpp advisors/plugin.cpp
+  advisors/regalloc.cpp advisors/runner.cpp)
 set_target_properties(mlgo_advisors PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_include_directories(mlgo_advisors SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_include_directories(mlgo_advisors PRIVATE "${PROJECT_BINARY_DIR}/include")

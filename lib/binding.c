@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const mlgo_feature selector = {"model_selector", "ui64", 1, {2}};
+
 static const mlgo_tensor *find_tensor(const mlgo_tensor *tensors, int count, const char *name) {
   for (int i = 0; i < count; i++)
     if (strcmp(tensors[i].name, name) == 0)
@@ -129,13 +131,41 @@ static bool check_decision(const mlgo_model *model, const mlgo_host *host,
   return false;
 }
 
+static const mlgo_tensor *find_selector(const mlgo_model *model) {
+  const mlgo_tensor *input = find_input(model, selector.name);
+  return input && strcmp(input->type, selector.type) == 0 ? input : NULL;
+}
+
+/* Left at zero, a selector would choose some policy without a word. */
+static bool check_selector(const mlgo_model *model, const mlgo_host *host, const uint8_t *digest,
+                           const mlgo_reporter *reporter) {
+  const mlgo_tensor *input = find_input(model, selector.name);
+  if (digest)
+    return input ? check_match("input", input, &selector, reporter)
+                 : mlgo_fail(reporter, "a policy was selected, but the model has no input '%s'",
+                             selector.name);
+  return !find_selector(model) || find_feature(host, selector.name) ||
+         mlgo_fail(reporter,
+                   "the model merges several policies, and none was selected for its input '%s'",
+                   selector.name);
+}
+
+/* As LLVM has it: the digest's second half and then its first, each read as little-endian. */
+static void write_selector(mlgo_binding *binding, const uint8_t *digest) {
+  uint64_t words[2] = {0, 0};
+  for (int i = 0; i < 16; i++)
+    words[1 - i / 8] |= (uint64_t)digest[i] << 8 * (i % 8);
+  memcpy((char *)binding->instance + find_selector(binding->model)->offset, words, sizeof words);
+}
+
 static void warn_of_unset_inputs(const mlgo_model *model, const mlgo_host *host,
                                  const mlgo_reporter *reporter) {
   Message message = {0};
   int count = 0;
   for (int i = 0; i < model->input_count; i++) {
     const char *name = model->inputs[i].name;
-    if (!find_feature(host, name) && !is_training_leftover(name))
+    if (!find_feature(host, name) && !is_training_leftover(name) &&
+        &model->inputs[i] != find_selector(model))
       mlgo_message_add(&message, "%s%s",
                        count++ ? ", " : "inputs that the host does not provide stay zero: ", name);
   }
@@ -167,10 +197,16 @@ static bool allocate(mlgo_binding *binding) {
 
 mlgo_binding *mlgo_bind(const mlgo_model *model, const mlgo_host *host,
                         const mlgo_reporter *reporter) {
+  return mlgo_bind_merged(model, host, NULL, reporter);
+}
+
+mlgo_binding *mlgo_bind_merged(const mlgo_model *model, const mlgo_host *host,
+                               const uint8_t digest[16], const mlgo_reporter *reporter) {
   if (!check_host(host, reporter))
     return NULL;
   if (model) {
     bool inputs_match = check_inputs(model, host, reporter);
+    inputs_match &= check_selector(model, host, digest, reporter);
     if (!check_decision(model, host, reporter) || !inputs_match)
       return NULL;
     warn_of_unset_inputs(model, host, reporter);
@@ -180,8 +216,11 @@ mlgo_binding *mlgo_bind(const mlgo_model *model, const mlgo_host *host,
   if (binding) {
     binding->host = host;
     binding->model = model;
-    if (allocate(binding))
+    if (allocate(binding)) {
+      if (model && digest)
+        write_selector(binding, digest);
       return binding;
+    }
   }
   mlgo_unbind(binding);
   mlgo_fail(reporter, "out of memory");

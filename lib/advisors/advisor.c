@@ -25,7 +25,12 @@ static bool replace(const char **setting, const char *value, const mlgo_reporter
 }
 
 bool advisor_set_model(AdvisorKind kind, const char *flag, const mlgo_reporter *reporter) {
-  return mlgo_select(advisor_registries[kind], flag, &advisors[kind].model, reporter) &&
+  const mlgo_entry *registry = advisor_registries[kind];
+  size_t index = 0;
+  while (registry[index].flag && strcmp(registry[index].flag, flag) != 0)
+    index++;
+  advisors[kind].is_for_size = advisor_entry_is_for_size[kind][index];
+  return mlgo_select(registry, flag, &advisors[kind].model, reporter) &&
          replace(&advisors[kind].flag, flag, reporter);
 }
 

@@ -19,6 +19,7 @@ typedef struct {
   /* Set while the command line is parsed, and constant after that. */
   const char *flag;
   const mlgo_model *model;
+  bool is_for_size; /* the model decides only in functions that are optimised for size */
   const char *log_pattern;
 
   FILE *log; /* shared by the threads of a ThinLTO link: see log_file.c */
@@ -29,6 +30,7 @@ extern bool advisors_print_stats;
 
 /* Defined by cmake/MLGOAdvisors.c, for the models that the plugin is built with. */
 extern const mlgo_entry *const advisor_registries[ADVISOR_COUNT];
+extern const bool *const advisor_entry_is_for_size[ADVISOR_COUNT];
 
 bool advisor_set_model(AdvisorKind kind, const char *flag, const mlgo_reporter *reporter);
 bool advisor_set_log(AdvisorKind kind, const char *pattern, const mlgo_reporter *reporter);

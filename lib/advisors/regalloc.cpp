@@ -6,6 +6,7 @@
 #include "glue.h"
 
 #include <llvm/CodeGen/LiveInterval.h>
+#include <llvm/CodeGen/MachineFunction.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/RegAllocEvictionAdvisor.h>
 #include <llvm/CodeGen/RegAllocPriorityAdvisor.h>
@@ -28,6 +29,12 @@ struct StockEvictionProvider : RegAllocEvictionAdvisorProvider {
 struct StockPriorityProvider : RegAllocPriorityAdvisorProvider {
   std::unique_ptr<MLModelRunner> runner;
 };
+
+void requireKnownBuild(bool condition, StringRef advisor) {
+  if (!condition)
+    reportFatalUsageError("MLGOAdvisors does not know this build of LLVM's " + advisor +
+                          " advisor");
+}
 
 // LLVM's ML advisor overruns its tensors if a class has more registers than they have slots, as on
 // PowerPC and GPUs. Such queries go to the heuristic.
@@ -61,8 +68,9 @@ public:
       : RegAllocEvictionAdvisorProvider(AdvisorMode::Release, module.getContext()),
         stock(createReleaseModeAdvisorProvider(Ctx)) {
     auto &members = static_cast<StockEvictionProvider &>(*stock);
-    if (members.runner || members.features.empty() || members.features[0].name() != "mask")
-      reportFatalUsageError("MLGOAdvisors does not know this build of LLVM's eviction advisor");
+    requireKnownBuild(!members.runner && !members.features.empty() &&
+                          members.features[0].name() == "mask",
+                      "eviction");
     members.runner = std::make_unique<mlgo::Runner>(ADVISOR_EVICTION, module, members.features);
     // The last slot is for the range that is being allocated.
     registerSlots = members.features[0].getElementCount() - 1;
@@ -72,6 +80,8 @@ public:
                                                       const RAGreedy &allocator,
                                                       MachineBlockFrequencyInfo *frequencies,
                                                       MachineLoopInfo *loops) override {
+    if (!mlgo::modelApplies(ADVISOR_EVICTION, function.getFunction()))
+      return std::make_unique<DefaultEvictionAdvisor>(function, allocator);
     return std::make_unique<BoundedEvictor>(
         function, allocator, stock->getAdvisor(function, allocator, frequencies, loops),
         registerSlots);
@@ -82,26 +92,45 @@ private:
   size_t registerSlots;
 };
 
-std::unique_ptr<RegAllocEvictionAdvisorProvider> createEvictionProvider(Module &module) {
-  return std::make_unique<EvictionProvider>(module);
-}
+class PriorityProvider final : public RegAllocPriorityAdvisorProvider {
+public:
+  explicit PriorityProvider(Module &module)
+      : RegAllocPriorityAdvisorProvider(AdvisorMode::Release),
+        stock(createReleaseModePriorityAdvisorProvider()) {
+    auto &members = static_cast<StockPriorityProvider &>(*stock);
+    requireKnownBuild(stock->getAdvisorMode() == AdvisorMode::Release && !members.runner,
+                      "priority");
+    std::vector<TensorSpec> features = {TensorSpec::createSpec<int64_t>("li_size", {1}),
+                                        TensorSpec::createSpec<int64_t>("stage", {1}),
+                                        TensorSpec::createSpec<float>("weight", {1})};
+    runner = new mlgo::Runner(ADVISOR_PRIORITY, module, std::move(features));
+    members.runner.reset(runner);
+  }
 
-std::unique_ptr<RegAllocPriorityAdvisorProvider> createPriorityProvider(Module &module) {
-  std::unique_ptr<RegAllocPriorityAdvisorProvider> stock(
-      createReleaseModePriorityAdvisorProvider());
-  std::vector<TensorSpec> features = {TensorSpec::createSpec<int64_t>("li_size", {1}),
-                                      TensorSpec::createSpec<int64_t>("stage", {1}),
-                                      TensorSpec::createSpec<float>("weight", {1})};
-  static_cast<StockPriorityProvider &>(*stock).runner =
-      std::make_unique<mlgo::Runner>(ADVISOR_PRIORITY, module, std::move(features));
-  return stock;
-}
+  // The provider has no list of features to recognise, but its advisor must come to our runner.
+  std::unique_ptr<RegAllocPriorityAdvisor> getAdvisor(const MachineFunction &function,
+                                                      const RAGreedy &allocator,
+                                                      SlotIndexes &slots) override {
+    if (!mlgo::modelApplies(ADVISOR_PRIORITY, function.getFunction()))
+      return std::make_unique<DefaultPriorityAdvisor>(function, allocator, &slots);
+    const size_t before = runner->contextCount();
+    std::unique_ptr<RegAllocPriorityAdvisor> advisor =
+        stock->getAdvisor(function, allocator, slots);
+    requireKnownBuild(runner->contextCount() > before, "priority");
+    return advisor;
+  }
+
+private:
+  std::unique_ptr<RegAllocPriorityAdvisorProvider> stock;
+  mlgo::Runner *runner; // which `stock` owns
+};
 
 // Added before the allocator asks for an Analysis, this takes the place of LLVM's own.
-template <typename Analysis, auto createProvider> struct Substitute final : Analysis {
+template <AdvisorKind kind, typename Analysis, typename Ours> struct Substitute final : Analysis {
   Substitute() : Analysis(Analysis::AdvisorMode::Release) {}
   bool doInitialization(Module &module) override {
-    this->Provider = createProvider(module);
+    mlgo::checkLLVMOptions(kind, module.getContext());
+    this->Provider = std::make_unique<Ours>(module);
     return false;
   }
   // Ends the session while its errors can still fail the compilation.
@@ -115,7 +144,9 @@ template <typename Analysis, auto createProvider> struct Substitute final : Anal
 
 void mlgo::addRegAllocAdvisors(legacy::PassManagerBase &passes) {
   if (advisor_is_on(ADVISOR_EVICTION))
-    passes.add(new Substitute<RegAllocEvictionAdvisorAnalysisLegacy, createEvictionProvider>);
+    passes.add(
+        new Substitute<ADVISOR_EVICTION, RegAllocEvictionAdvisorAnalysisLegacy, EvictionProvider>);
   if (advisor_is_on(ADVISOR_PRIORITY))
-    passes.add(new Substitute<RegAllocPriorityAdvisorAnalysisLegacy, createPriorityProvider>);
+    passes.add(
+        new Substitute<ADVISOR_PRIORITY, RegAllocPriorityAdvisorAnalysisLegacy, PriorityProvider>);
 }

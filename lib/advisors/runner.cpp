@@ -1,8 +1,10 @@
 #include "glue.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/MD5.h>
 
 using namespace llvm;
 
@@ -17,15 +19,18 @@ static void diagnose(void *context, mlgo_severity severity, const char *message)
       DiagnosticInfoGeneric(message, severity == MLGO_ERROR ? DS_Error : DS_Warning));
 }
 
-mlgo::Runner::Runner(AdvisorKind kind, Module &module, std::vector<TensorSpec> specs)
+mlgo::Runner::Runner(AdvisorKind kind, Module &module, std::vector<TensorSpec> specs,
+                     StringRef selector)
     : MLModelRunner(module.getContext(), Kind::Release, specs.size()), features(std::move(specs)),
       moduleName(module.getName()) {
   SmallVector<FeatureSpec> plain;
   for (const TensorSpec &spec : features)
     plain.push_back({spec.name().c_str(), cTypeOf(spec), spec.shape().data(), spec.shape().size()});
-  session = session_open(kind, plain.data(), plain.size(), {diagnose, &Ctx});
+  const MD5::MD5Result digest = MD5::hash(arrayRefFromStringRef(selector));
+  session = session_open(kind, plain.data(), plain.size(),
+                         selector.empty() ? nullptr : digest.data(), {diagnose, &Ctx});
   if (!session)
-    report_bad_alloc_error("cannot bind an MLGO model");
+    reportFatalUsageError("MLGOAdvisors cannot go on without a place for LLVM's features");
   for (size_t i = 0; i < features.size(); i++)
     setUpBufferForTensor(i, features[i], session_feature_data(session, i));
 }
@@ -36,6 +41,11 @@ mlgo::Runner::~Runner() {
 
 // The inliner gives its one context no name.
 void mlgo::Runner::switchContext(StringRef name) {
+  contexts++;
   std::string context = name.empty() ? moduleName : name.str();
   session_enter(session, (json::isUTF8(context) ? context : json::fixUTF8(context)).c_str());
+}
+
+bool mlgo::modelApplies(AdvisorKind kind, const Function &function) {
+  return !advisors[kind].is_for_size || function.hasOptSize();
 }

@@ -86,7 +86,7 @@ static void write_block(Session *session) {
 }
 
 Session *session_open(AdvisorKind kind, const FeatureSpec *specs, size_t count,
-                      mlgo_reporter reporter) {
+                      const uint8_t *selector_digest, mlgo_reporter reporter) {
   const uint64_t start = read_clock();
   Session *session = calloc(1, sizeof *session + count * sizeof(mlgo_feature));
   if (!session)
@@ -99,7 +99,8 @@ Session *session_open(AdvisorKind kind, const FeatureSpec *specs, size_t count,
     session->features[i] = feature_from(&specs[i]);
   session->host = (mlgo_host){session->features, count, session->advisor->decision};
 
-  session->binding = mlgo_bind(session->advisor->model, &session->host, &session->reporter);
+  session->binding = mlgo_bind_merged(session->advisor->model, &session->host, selector_digest,
+                                      &session->reporter);
   if (!session->binding) /* LLVM still needs somewhere to put its features. */
     session->binding = mlgo_bind(NULL, &session->host, &session->reporter);
   if (!session->binding) {

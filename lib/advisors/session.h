@@ -20,10 +20,10 @@ typedef struct {
   size_t rank;
 } FeatureSpec;
 
-/* Returns NULL only when out of memory. For the inliner, the last feature is the heuristic's
-   decision; for eviction, the first is the mask. */
+/* Returns NULL, after an error, if the features are not valid or memory runs out. For the inliner,
+   the last feature is the heuristic's decision; for eviction, the first is the mask. */
 Session *session_open(AdvisorKind kind, const FeatureSpec *specs, size_t count,
-                      mlgo_reporter reporter);
+                      const uint8_t *selector_digest, mlgo_reporter reporter);
 void session_close(Session *session);
 
 void *session_feature_data(const Session *session, size_t index);

@@ -78,11 +78,32 @@ static void log_heuristic(void) {
   mlgo_unbind(binding);
 }
 
+static void select_policy(void) {
+  puts("-- selector");
+  static const mlgo_tensor merged_inputs[] = {
+      {"model_selector", "ui64", 2, pair, 0, 16},
+      {"count", "i64", 0, NULL, offsetof(Instance, calls), 8}};
+  mlgo_model model = model_with(2, 1);
+  model.inputs = merged_inputs;
+  const mlgo_host host = {&count, 1, score};
+  const mlgo_reporter reporter = {print, stdout};
+  const uint8_t digest[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+  mlgo_binding *binding = mlgo_bind_merged(&model, &host, digest, &reporter);
+  const uint64_t *words =
+      (uint64_t *)((char *)mlgo_feature_data(binding, 0) - offsetof(Instance, calls));
+  printf("%016llx %016llx\n", (unsigned long long)words[0], (unsigned long long)words[1]);
+  mlgo_unbind(binding);
+  attempt("no policy selected", model, count, extra, score);
+  attempt("the host's own selector", model, count, (mlgo_feature){"model_selector", "ui64", 1, {2}},
+          score);
+}
+
 int main(void) {
   mlgo_model model = model_with(3, 1);
   mlgo_feature other = {"other", "f32", 0, {0}};
   decide();
   log_heuristic();
+  select_policy();
   attempt("lone result", model, count, weights, other);
   attempt("missing input", model, count, extra, score);
   attempt("mismatches", model, (mlgo_feature){"count", "f64", 1, {1}},
