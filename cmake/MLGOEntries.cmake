@@ -1,7 +1,8 @@
 # Reads and checks the `flag,path,type` lists that mlgo_lower_models takes.
 
+# The path is all between the first comma and the last.
 function(_mlgo_split_entry entry flag_var path_var type_var)
-  if(NOT entry MATCHES "^([^,\n]+),([^,\n]+),([A-Za-z][A-Za-z0-9_]*)$")
+  if(NOT entry MATCHES "^([^,\n]+),([^\n]+),([A-Za-z][A-Za-z0-9_]*)$")
     message(FATAL_ERROR "MLGO model entry '${entry}' is malformed. Write flag,path,type with an "
       "identifier as the type, as in size,models/size.mlir,inliner, and put ';' between entries.")
   endif()

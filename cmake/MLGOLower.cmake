@@ -8,8 +8,10 @@ include("${CMAKE_CURRENT_LIST_DIR}/MLGOTools.cmake")
 # Makes the target `name`; linking it provides `name`.h.
 function(mlgo_add_model name)
   set(usage "mlgo_add_model(NAME MODEL file [PREFIX identifier] [ENTRY function] "
-            "[OPTIMIZE speed|size] [SHAPES input=1x2x3...] [DISABLE rewrite...])")
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;ENTRY;OPTIMIZE" "SHAPES;DISABLE")
+            "[OPTIMIZE speed|size] [SHAPES input=1x2x3...] [INPUT_VALUES input=number...] "
+            "[OUTPUT_TENSORS name...] [STATE output=input...] [DISABLE rewrite...])")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;ENTRY;OPTIMIZE"
+    "SHAPES;INPUT_VALUES;OUTPUT_TENSORS;STATE;DISABLE")
   set(context "mlgo_add_model(${name})")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "${context}: unexpected '${arg_UNPARSED_ARGUMENTS}'. Write " ${usage})
@@ -27,23 +29,34 @@ function(mlgo_add_model name)
     string(MAKE_C_IDENTIFIER "${name}" arg_PREFIX)
   endif()
   list(TRANSFORM arg_SHAPES PREPEND "--shape=")
+  list(TRANSFORM arg_INPUT_VALUES PREPEND "--input-value=")
+  list(TRANSFORM arg_OUTPUT_TENSORS PREPEND "--output-tensor=")
+  list(TRANSFORM arg_STATE PREPEND "--state=")
   list(TRANSFORM arg_DISABLE PREPEND "--disable=")
   list(TRANSFORM arg_ENTRY PREPEND "--entry=")
   list(TRANSFORM arg_OPTIMIZE PREPEND "--optimize=")
 
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/mlgo_models/${name}")
   _mlgo_compile("${mlgoc}" "${model}" "${directory}/${name}.h" "${arg_PREFIX}"
-    ${arg_ENTRY} ${arg_OPTIMIZE} ${arg_SHAPES} ${arg_DISABLE})
+    ${arg_ENTRY} ${arg_OPTIMIZE} ${arg_SHAPES} ${arg_INPUT_VALUES} ${arg_OUTPUT_TENSORS}
+    ${arg_STATE} ${arg_DISABLE})
   add_library(${name} INTERFACE "${directory}/${name}.h")
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${directory}>")
 endfunction()
 
 # Lowers the `flag,path,type` entries of one type to headers, a .def file and an umbrella header.
-# The signature and every name that it makes are those of LLVM's function.
+# The signature and every name that it makes are those of LLVM's function, whose later revision has
+# `test_inc_model` and `test_mlir_model` before `out_var`.
 function(mlgo_lower_models models mlir_opt mlir_translate target_type include_subdir
          generated_file_basename out_var)
-  if(ARGN)
-    message(FATAL_ERROR "mlgo_lower_models takes 7 arguments, not ${ARGC}. "
+  if(ARGC EQUAL 9)
+    set(out_var "${ARGV8}")
+    list(APPEND models "_test_inc,${ARGV6},${target_type}")
+    if(LLVM_HAVE_MLIR_LOWERING)
+      list(APPEND models "_test_mlir,${ARGV7},${target_type}")
+    endif()
+  elseif(NOT ARGC EQUAL 7)
+    message(FATAL_ERROR "mlgo_lower_models takes 7 or 9 arguments, not ${ARGC}. "
       "Quote the list of models, and tool paths that may be empty.")
   endif()
   _mlgo_claim_entries(entries "${models}" "${target_type}")
@@ -120,7 +133,7 @@ endfunction()
 function(_mlgo_lower_entry entry path header class mlir_opt mlir_translate)
   set(context "MLGO model entry '${entry}'")
   _mlgo_find_model(model "${path}" "${context}")
-  if(model MATCHES "\\.inc$")
+  if(model MATCHES "\\.[iI][nN][cC]$")
     set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/MLGOAdoptHeader.cmake")
     _mlgo_rule("${header}" DEPENDS "${model}" "${script}"
       COMMAND "${CMAKE_COMMAND}" "-DINPUT=${model}" "-DOUTPUT=${header}" -DCLASS=${class}
@@ -136,16 +149,14 @@ function(_mlgo_lower_entry entry path header class mlir_opt mlir_translate)
 
   _mlgo_find_translator(translator "${mlir_translate}" "${tool}" "${context}")
   _mlgo_find_plugin(plugin "${context}")
-  if(model MATCHES "\\.(tflite|onnx|pt2|tosa)$")
-    _mlgo_default_compiler(mlgoc "${context}")
-    set(tosa "${CMAKE_CURRENT_BINARY_DIR}/${class}_tosa.mlir")
-    _mlgo_compile("${mlgoc}" "${model}" "${tosa}" ${class} --emit=tosa)
-    set(model "${tosa}")
-  endif()
+  # Stock mlir-opt reads neither the other formats nor a later MLIR's text.
+  _mlgo_default_compiler(mlgoc "${context}")
+  set(tosa "${CMAKE_CURRENT_BINARY_DIR}/${class}_tosa.mlir")
+  _mlgo_compile("${mlgoc}" "${model}" "${tosa}" ${class} --emit=tosa)
   set(emitc "${CMAKE_CURRENT_BINARY_DIR}/${class}_emitc.mlir")
-  _mlgo_rule("${emitc}" DEPENDS "${model}" "${tool}" "${plugin}"
+  _mlgo_rule("${emitc}" DEPENDS "${tosa}" "${tool}" "${plugin}"
     COMMAND "${tool}" "--load-pass-plugin=${plugin}" --allow-unregistered-dialect
-            "--pass-pipeline=builtin.module(mlgo-lower{name=${class}})" "${model}" -o "${emitc}")
+            "--pass-pipeline=builtin.module(mlgo-lower{name=${class}})" "${tosa}" -o "${emitc}")
   _mlgo_rule("${header}" DEPENDS "${emitc}" "${translator}"
     COMMAND "${translator}" --mlir-to-cpp "${emitc}" -o "${header}")
 endfunction()
@@ -155,13 +166,9 @@ function(_mlgo_compile mlgoc model output name)
     cmake_path(ABSOLUTE_PATH MLGO_CONVERTERS BASE_DIRECTORY "${CMAKE_SOURCE_DIR}")
     list(APPEND ARGN "--converters=${MLGO_CONVERTERS}")
   endif()
-  # ONNX keeps weights beside the model, and PyTorch's exporter does so by default.
-  set(inputs "${model}")
-  if(EXISTS "${model}.data")
-    list(APPEND inputs "${model}.data")
-  endif()
-  _mlgo_rule("${output}" DEPENDS ${inputs} "${mlgoc}"
-    COMMAND "${mlgoc}" "${model}" -o "${output}" "--name=${name}" ${ARGN})
+  # The depfile lists the files in which an ONNX model keeps its weights.
+  _mlgo_rule("${output}" DEPENDS "${model}" "${mlgoc}" DEPFILE "${output}.d"
+    COMMAND "${mlgoc}" "${model}" -o "${output}" "--name=${name}" "--depfile=${output}.d" ${ARGN})
 endfunction()
 
 function(_mlgo_rule output)

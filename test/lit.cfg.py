@@ -76,3 +76,9 @@ for name, venv in (("%{with-converters}", "test"), ("%{with-pytorch}", "pytorch"
     ]
     config.substitutions.append((name, shlex.join(exports)))
 config.substitutions.append(("%{quick-cflags}", "export CFLAGS='-O0 -DMLGO_ISA=MLGO_ISA_PLAIN'"))
+
+# Files that earlier releases wrote, in a folder for each. Some are made from the corpus's models.
+released = corpus.parent / "released"
+config.substitutions.append(("%{released}", shlex.quote(str(released))))
+if released.is_dir():
+    config.available_features.add("released")
