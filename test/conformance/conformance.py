@@ -16,12 +16,19 @@ import reference
 import report
 from elements import bits
 from harness import Program, ToolError, lower
-from targets import GCC
+from targets import CLANG, GCC, flags_in_turn, native_isas
 
 CASES_PER_MODEL = 40
 
 
-def run_compiled(batch, options):
+def choose_target(options, turn):
+    """Batches take turns at the instruction-set paths, the flags and the compilers."""
+    lap, path = divmod(turn, len(native_isas()))
+    compiler = (GCC, CLANG)[turn % 2]
+    return compiler.flags(*flags_in_turn(lap + path, options.cflags)).isa(native_isas()[path])
+
+
+def run_compiled(batch, target):
     """Returns each case's outputs."""
     models = [reference.deserialize(case.directory / "test.tosa") for case in batch]
     header = lower(batches.merge(models), batch[0].directory / f"batch{len(batch)}.h")
@@ -30,7 +37,7 @@ def run_compiled(batch, options):
         for case in batch
         for file in case.description()["ifm_file"]
     ]
-    [[outputs]] = Program([header], GCC.flags(*options.cflags.split())).run([[inputs]])
+    [[outputs]] = Program([header], target).run([[inputs]])
     return batches.split_outputs(models, outputs)
 
 
@@ -58,9 +65,10 @@ def verify(case, outputs):
         )
 
 
-def check(options, batch):
+def check(options, turns, batch):
     complaints = []
-    for case, outputs in zip(batch, run_compiled(batch, options), strict=True):
+    target = choose_target(options, turns[batch[0].directory])
+    for case, outputs in zip(batch, run_compiled(batch, target), strict=True):
         try:
             verify(case, list(map(spoil, outputs)) if options.spoil else outputs)
         except ToolError as error:
@@ -73,7 +81,7 @@ def parse_options():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=1, help="cases per operator, type and round")
     parser.add_argument("--operators", default=".*", metavar="REGEX")
-    parser.add_argument("--cflags", default="-O0", help="for gcc")
+    parser.add_argument("--cflags", help="default: -O2 and -O0 in turn")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the cases here")
     parser.add_argument("--table", type=Path, metavar="PAGE", help="rewrite this page's table")
     parser.add_argument("--check-table", type=Path, metavar="PAGE", help="fail if it is stale")
@@ -87,7 +95,10 @@ def main():
         drawn = cases.draw(
             options.keep or Path(scratch), options.seed, options.count, options.operators
         )
-        failed = batches.count_failures(partial(check, options), drawn, CASES_PER_MODEL)
+        turns = {
+            case.directory: options.seed + i // CASES_PER_MODEL for i, case in enumerate(drawn)
+        }
+        failed = batches.count_failures(partial(check, options, turns), drawn, CASES_PER_MODEL)
     operators = {case.operator for case in drawn}
     print(f"{len(drawn) - failed} of {len(drawn)} cases pass, in {len(operators)} operators")
     if failed:

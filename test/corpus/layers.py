@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import reference
 from elements import random_values
-from harness import Program, ToolError, lower
+from harness import Program, lower
 from targets import GCC
 
 
@@ -26,7 +26,7 @@ def reference_verdict(header, runs, results):
         try:
             flatbuffer = reference.serialize(header.with_suffix(".mlir"))
             expected = reference.run(flatbuffer, inputs, len(outputs))
-        except ToolError:
+        except reference.NoAnswer:
             continue
         return all(map(reference.agrees, outputs, expected))
     return None

@@ -1,11 +1,12 @@
 """Compiles seeded random graphs with the rewrites on and off, and compares every bit.
 
 The optimised header runs on each instruction-set path of this CPU. The unoptimised one is also
-compared with the reference model, where that has an answer. A failing graph stays in SCRATCH.
+compared with the reference model, where TOSA gives one answer. A failing graph stays in SCRATCH.
 """
 
 import argparse
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
@@ -21,7 +22,8 @@ import quantized
 import reference
 from draft import Draft
 from harness import UNOPTIMISED, Program, ToolError, differences, lower
-from targets import AARCH64, CLANG, GCC, TCC, native_isas
+from in_profile import InProfile
+from targets import AARCH64, CLANG, GCC, TCC, flags_in_turn, native_isas
 
 FAMILIES = {
     family.__name__: family
@@ -35,6 +37,7 @@ FAMILIES = {
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values
 GRAPHS_PER_MODEL = 22
+AGREE, DIFFER = "agree with the reference model", "differ from it"
 
 
 @dataclass(frozen=True)
@@ -45,31 +48,33 @@ class Sample:
     is_approximate: bool
 
 
-def draw_sample(family, seed):
-    draft = Draft(np.random.default_rng([seed, *family.encode()]))
+def draw_sample(family, seed, kind=Draft):
+    draft = kind(np.random.default_rng([seed, *family.encode()]))
     FAMILIES[family](draft)
     runs = [draft.draw_inputs(edges) for edges in EDGE_SHARES]
     return Sample(f"{family}{seed}", draft.mlir(*draft.results), runs, draft.is_approximate)
 
 
-def reference_verdict(sample, outputs, scratch):
-    """Whether the first run agrees with the reference model, or None if that cannot say."""
+def reference_verdict(name, outputs, scratch):
+    """AGREE or DIFFER for the first run, or why TOSA gives it no one answer."""
+    sample = draw_sample(*name, InProfile)
     if sample.is_approximate:
-        return None
-    model = scratch / f"{sample.name}.mlir"
+        return "approximate"
+    model = scratch / f"{sample.name}-in-profile.mlir"
     model.write_text(sample.text)
     try:
         expected = reference.run(reference.serialize(model), sample.runs[0], len(outputs))
-    except ToolError:
-        return None
-    return all(map(reference.agrees, outputs, expected))
+    except reference.NoAnswer as reason:
+        return str(reason)
+    return AGREE if all(map(reference.agrees, outputs, expected)) else DIFFER
 
 
 def choose_target(isa, turn, options):
     """The compilers take turns, so that each meets every path at half the cost."""
+    flags = flags_in_turn(turn, options.cflags)
     if isa == "NEON":
-        return AARCH64.flags(*options.cflags.split()).isa(isa)
-    target = (GCC, CLANG)[turn % 2].flags(*options.cflags.split()).isa(isa)
+        return AARCH64.flags(*flags).isa(isa)
+    target = (GCC, CLANG)[turn % 2].flags(*flags).isa(isa)
     return target.sanitized() if options.sanitize else target
 
 
@@ -88,9 +93,10 @@ def compare(options, verdicts, names):
         [actual] = Program([fast], target).run([runs])
         if difference := next(differences(actual, expected), None):
             raise ToolError(f"{fast.with_suffix('.mlir')}: {target}: {difference}")
-    for sample, outputs in zip(samples, batches.split_outputs(texts, expected[0]), strict=True):
-        verdicts[sample.name] = reference_verdict(sample, outputs, options.scratch)
-    return [f"{s.name}: not as the reference model" for s in samples if verdicts[s.name] is False]
+    for name, outputs in zip(names, batches.split_outputs(texts, expected[0]), strict=True):
+        verdicts[name] = reference_verdict(name, outputs, options.scratch)
+    wrong = [name for name in names if verdicts[name] == DIFFER]
+    return [f"{family}{seed}: not as the reference model" for family, seed in wrong]
 
 
 def parse_options():
@@ -100,7 +106,7 @@ def parse_options():
     parser.add_argument("--seed", type=int, default=0, help="of each family's first graph")
     parser.add_argument("--count", type=int, default=10, help="graphs of each family")
     parser.add_argument("--optimize", choices=["speed", "size"], default="speed")
-    parser.add_argument("--cflags", default="-O0")
+    parser.add_argument("--cflags", help="default: -O2 and -O0 in turn")
     parser.add_argument("--isas", nargs="+", default=native_isas(), help="NEON runs under qemu")
     parser.add_argument("--sanitize", action="store_true", help="run under ASan and UBSan")
     return parser.parse_args()
@@ -112,8 +118,8 @@ def main():
     names = [(family, seed) for seed in seeds for family in options.families]
     verdicts = {}
     failures = batches.count_failures(partial(compare, options, verdicts), names, GRAPHS_PER_MODEL)
-    judged = list(verdicts.values()).count(True)
-    print(f"{len(names)} graphs, {failures} failures, {judged} agree with the reference model")
+    counts = [f"{count} {verdict}" for verdict, count in Counter(verdicts.values()).most_common()]
+    print(f"{len(names)} graphs, {failures} failures:", ", ".join(counts))
     return failures > 0
 
 

@@ -100,7 +100,6 @@ class Draft(Graph):
             multipliers[0], shifts[-1] = self.pick(0, 1, 2**31 - 1), self.pick(2, 30, 31, 32, 62)
         zero_points = [self.zero_point(x.element), self.zero_point(element)]
         rounding = self.pick(*ROUNDINGS)
-        self.is_approximate |= rounding == "INEXACT_ROUND"
         return self.rescale(x, element, multipliers, shifts, zero_points, rounding)
 
     def quantized_sum(self, a, b):

@@ -8,11 +8,22 @@ from pathlib import Path
 
 import numpy as np
 from elements import DTYPES
-from harness import call
+from harness import ToolError, call
 
 # The programs themselves: their console scripts would start Python for each call.
 [PACKAGE] = Path(sys.prefix).with_name("oracle").glob("lib/python*/site-packages/tosa_tools")
 os.environ["OMP_NUM_THREADS"] = "1"
+
+
+# What the reference model says when TOSA gives a graph no answer. Anything else is a failure.
+NO_ANSWER = {
+    "outside the profiles": "Unsupported operation type or rank",
+    "unpredictable": "REQUIRE() fails",
+}
+
+
+class NoAnswer(ToolError):
+    pass
 
 
 def tool(name, *arguments, stdin=b""):
@@ -42,10 +53,10 @@ def return_copies(match):
 def serialize(model):
     """Writes the flatbuffer of an MLIR file beside it. Dynamic dimensions become 1."""
     text = call("mlir-opt", "--mlir-print-op-generic", "--mlir-print-local-scope", model).decode()
-    text = text.replace("<?x", "<1x").replace(
-        '"arith.constant"() <{value', '"tosa.const"() <{values'
-    )
-    text = re.sub(r'(?<="tosa.const_shape"\(\) <{values = dense<\[)-1', "1", text)
+    text = text.replace('"arith.constant"() <{value', '"tosa.const"() <{values')
+    if "<?x" in text:
+        text = re.sub(r'(?<="tosa.const_shape"\(\) <{values = dense<\[)-1', "1", text)
+        text = text.replace("<?x", "<1x")
     text = re.sub(r'"func.return"\((.*?)\) : \((.*?)\)', return_copies, text)
     flatbuffer = model.with_suffix(".tosa")
     tool("tosa-translate", "--serialize", "-o", flatbuffer, stdin=text.encode())
@@ -53,7 +64,7 @@ def serialize(model):
 
 
 def run(flatbuffer, inputs, output_count):
-    """Raises ToolError if the graph is outside the profiles or its result is unpredictable."""
+    """Raises NoAnswer if the graph is outside the profiles or its result is unpredictable."""
     directory = flatbuffer.parent
     input_files = [f"{flatbuffer.stem}-in{index}.npy" for index in range(len(inputs))]
     output_files = [f"{flatbuffer.stem}-out{index}.npy" for index in range(output_count)]
@@ -68,7 +79,13 @@ def run(flatbuffer, inputs, output_count):
         "ofm_file": output_files,
     }
     description.write_text(json.dumps(fields))
-    tool("tosa_reference_model", "--test_desc", description, "--tosa_level=NONE")
+    try:
+        tool("tosa_reference_model", "--test_desc", description, "--tosa_level=NONE")
+    except ToolError as error:
+        for reason, words in NO_ANSWER.items():
+            if words in str(error):
+                raise NoAnswer(reason) from error
+        raise
     return [load(directory / file) for file in output_files]
 
 

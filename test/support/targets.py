@@ -52,3 +52,9 @@ def native_isas():
         return ["PLAIN", "NEON"]
     flags = set(Path("/proc/cpuinfo").read_text().split())
     return ["PLAIN", *(name for name, needs in X86_PATHS.items() if needs <= flags)]
+
+
+def flags_in_turn(turn, chosen=None):
+    """Only an optimising build specialises the kernels, as the one that ships does, but it takes
+    several times as long to compile. So every third has -O2, unless flags are chosen."""
+    return chosen.split() if chosen else ["-O0" if turn % 3 else "-O2"]
