@@ -23,10 +23,18 @@ SUITES = {
     "scale": scale.run,
     "memory": memory.run,
 }
-CHARTED = ["policies", "models"]
-PEERS = ["litert", "iree", "onnxruntime", "emx", "xla", "loops", "tflm"]
+CHARTED = "models"
+PEERS = ["litert", "iree", "onnxruntime", "openvino", "ncnn", "emx", "xla", "loops", "tflm"]
 COMPILERS = ["gcc", "clang-22"]
-PACKAGES = ["ai-edge-litert", "iree-base-compiler", "onnxruntime", "emx-onnx-cgen", "tflite-micro"]
+PACKAGES = [
+    "ai-edge-litert",
+    "iree-base-compiler",
+    "onnxruntime",
+    "openvino",
+    "ncnn",
+    "emx-onnx-cgen",
+    "tflite-micro",
+]
 
 
 def comma_list(text: str) -> list[str]:
@@ -44,7 +52,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, default=10, help="turns of 10 ms for each contestant (default: 10)")
     add("--mlgoc", type=Path, help="the compiler to measure (default: build it in build/)")
     add("--corpus", type=Path, default=ROOT.parent / "shared" / "corpus", help="the outside models")
-    add("--update-docs", action="store_true", help="write the figures to docs/performance.md")
+    add("--update-docs", action="store_true", help="write the figures to the manual and README")
     add("-v", "--verbose", action="store_true", help="also print the time of every variant")
     arguments = parser.parse_intermixed_args()
     for kind, given, known in [
@@ -70,10 +78,18 @@ def build_mlgoc() -> Path:
 
 
 def describe_setup(compilers: list[str]) -> str:
-    cpu = ", ".join(f"{name} {machine.cpu_fact(name)}" for name in ["cpu family", "model"])
     tools = [f"{cc} {re.findall(r'[0-9]+[.][0-9]+[.][0-9]+', version(cc))[0]}" for cc in compilers]
     tools += [f"{package} {metadata.version(package)}" for package in PACKAGES]
-    return f"Processor: {machine.cpu_fact('model name')} ({cpu}).\nVersions: {', '.join(tools)}."
+    return f"Versions: {', '.join(tools)}."
+
+
+def update_docs(results: report.Results, compilers: list[str]) -> None:
+    """Suites may be measured on different processors, so each block names its own."""
+    blocks = {
+        name: f"{block}\n\nMeasured on {machine.name()}." for name, block in results.blocks.items()
+    }
+    report.update_page(report.PAGE, blocks | {"setup": describe_setup(compilers)})
+    report.update_page(report.README, results.headlines)
 
 
 def main() -> int:
@@ -92,14 +108,14 @@ def main() -> int:
     results = {}
     for suite in arguments.suites or SUITES:
         results[suite] = SUITES[suite](settings)
-        for name, block in results[suite].blocks.items():
+        for name, block in (results[suite].blocks | results[suite].headlines).items():
             print(f"\n## {name}\n\n{block}\n", flush=True)
         if arguments.update_docs:
-            report.update_page(results[suite].blocks | {"setup": describe_setup(arguments.cc)})
+            update_docs(results[suite], arguments.cc)
     if not any(result.blocks for result in results.values()):
         raise Failure("no model matches --only")
-    if arguments.update_docs and all(suite in results for suite in CHARTED):
-        chart.draw({name: x for suite in CHARTED for name, x in results[suite].speedups.items()})
+    if arguments.update_docs and CHARTED in results:
+        chart.draw(results[CHARTED].speedups)
     if settings.our_failures:
         raise Failure(
             f"mlgoc failed {len(settings.our_failures)} times, first on {settings.our_failures[0]}"

@@ -3,6 +3,7 @@
 import math
 from html import escape
 
+from bench import machine
 from bench.report import PAGE, times
 
 FILE = PAGE.with_suffix(".svg")
@@ -25,7 +26,13 @@ def draw(speedups: dict[str, float]) -> None:
 
     shapes = [
         f'<rect width="{WIDTH}" height="{height}" fill="white"/>',
-        _text(WIDTH / 2, 20, "Speed of mlgoc over the fastest peer", "middle", "bold"),
+        _text(
+            WIDTH / 2,
+            20,
+            f"Speed of mlgoc over the fastest peer, on {machine.name()}",
+            "middle",
+            "bold",
+        ),
     ]
     for tick in (2.0**power for power in range(low, high + 1)):
         shapes.append(f'<path d="M{x_of(tick):.0f} {TOP - 6}V{height - ROW}" stroke="{GRID}"/>')

@@ -10,9 +10,9 @@ ISA_FLAGS = {"AVX512": "avx512bw", "AVX2": "avx2", "SSE2": "sse2", "PLAIN": "fpu
 
 
 @cache
-def cpu_fact(name: str) -> str:
+def cpu_fact(wanted: str) -> str:
     facts = (line.partition(":") for line in Path("/proc/cpuinfo").read_text().splitlines())
-    return next(value.strip() for key, _, value in facts if key.strip() == name)
+    return next(value.strip() for key, _, value in facts if key.strip() == wanted)
 
 
 def has(flag: str) -> bool:
@@ -28,3 +28,10 @@ def peak(arithmetic: str, avx2_only: bool) -> float:
     wide = not avx2_only and has("avx512f" if arithmetic == "f32" else "avx512_vnni")
     program = make("peak", "gcc", "-O2", "-o", "peak", HARNESS / "peak.c", "-lm")
     return float(run(program, arithmetic, "avx512" if wide else "avx2").stdout)
+
+
+def name() -> str:
+    """With the widest instruction set that mlgoc has a path for."""
+    widest = "AVX-512" if has("avx512bw") else "AVX2" if has("avx2") else "SSE2"
+    model = f"family {cpu_fact('cpu family')}, model {cpu_fact('model')}"
+    return f"{cpu_fact('model name')} ({model}) with {widest}"

@@ -108,6 +108,9 @@ def _multiply_adds(code: int, op: Any, graph: Any) -> int:
         return count(op.outputs[0]) * count(op.inputs[1], slice(-1))
     if code == kinds.TRANSPOSE_CONV:
         return count(op.inputs[2]) * count(op.inputs[1], slice(-1))
+    if code == kinds.UNIDIRECTIONAL_SEQUENCE_LSTM:
+        weights = sum(count(index) for index in op.inputs[1:9] if index >= 0)
+        return count(op.inputs[0], slice(-1)) * weights
     return 0
 
 

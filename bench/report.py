@@ -1,13 +1,16 @@
 """Tables in Markdown, and their places in the manual."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from statistics import geometric_mean
+from pathlib import Path
+from statistics import geometric_mean, median
 
 from bench.workspace import ROOT
 
 PAGE = ROOT / "docs" / "performance.md"
+README = ROOT / "README.md"
 MISSING = "-"
 
 
@@ -17,6 +20,7 @@ class Results:
 
     blocks: dict[str, str]  # Markdown, by the name of its place in the page
     speedups: dict[str, float] = field(default_factory=dict)  # over the fastest peer, by model
+    headlines: dict[str, str] = field(default_factory=dict)  # blocks for the README
 
 
 def figure(value: float | None, unit: str = "") -> str:
@@ -51,6 +55,25 @@ def mean(ratios: Iterable[float]) -> float | None:
     return geometric_mean(values) if values else None
 
 
+def averages(speedups: dict[str, float]) -> str:
+    middle = median(speedups.values())
+    return f"geometric mean **{times(mean(speedups.values()))}**, median **{times(middle)}**"
+
+
+def slower(speedups: dict[str, float]) -> list[str]:
+    return [name for name, speedup in speedups.items() if speedup < 1]
+
+
+def summary(speedups: dict[str, float]) -> str:
+    return (
+        f"Of {len(speedups)}: {averages(speedups)}; mlgoc is the slower on {len(slower(speedups))}."
+    )
+
+
+def bullet(text: str) -> str:
+    return textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False)
+
+
 def table(rows: Sequence[dict[str, str]]) -> str:
     """Columns are the rows' keys. One with no figure in it is left out."""
     names = dict.fromkeys(name for row in rows for name in row)
@@ -63,12 +86,12 @@ def table(rows: Sequence[dict[str, str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in zip(*padded, strict=True))
 
 
-def update_page(blocks: dict[str, str]) -> None:
-    text = PAGE.read_text()
+def update_page(page: Path, blocks: dict[str, str]) -> None:
+    text = page.read_text()
     for name, block in blocks.items():
         start, end = f"<!-- bench: {name} -->\n", "<!-- end -->"
         place = re.search(f"{re.escape(start)}(.*?){end}", text, re.DOTALL)
         if not place:
-            raise SystemExit(f"{PAGE} has no place marked {start}")
+            raise SystemExit(f"{page} has no place marked {start}")
         text = f"{text[: place.start(1)]}\n{block}\n\n{text[place.end(1) :]}"
-    PAGE.write_text(text)
+    page.write_text(text)

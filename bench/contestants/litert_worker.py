@@ -3,11 +3,11 @@
 Sets up LiteRT's interpreter and hands it to the C harness, which writes straight to its tensors.
 """
 
-import ctypes
-import os
 import sys
 
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
+
+from bench.contestants.python_harness import run_harness
 
 
 def main(library: str, model: str, resolver: str, *arguments: str) -> int:
@@ -16,17 +16,16 @@ def main(library: str, model: str, resolver: str, *arguments: str) -> int:
     )
     interpreter.allocate_tensors()
     interpreter.invoke()
+    interpreter.reset_all_variables()
 
-    def address(details: dict[str, int]) -> ctypes.c_void_p:
-        return ctypes.c_void_p(interpreter.tensor(details["index"])().ctypes.data)
+    def address(details: dict[str, int]) -> int:
+        return int(interpreter.tensor(details["index"])().ctypes.data)
 
-    addresses = [address(details) for details in interpreter.get_input_details()]
-    inputs = (ctypes.c_void_p * len(addresses))(*addresses)
-    invoke = ctypes.py_object(interpreter._interpreter.Invoke)  # without the checks in Python
-    harness = ctypes.PyDLL(library)
-    harness.bind_python(invoke, inputs, address(interpreter.get_output_details()[0]))
-    words = [os.fsencode(word) for word in (library, *arguments)]
-    return int(harness.main(len(words), (ctypes.c_char_p * (len(words) + 1))(*words)))
+    inputs = [address(details) for details in interpreter.get_input_details()]
+    invoke = interpreter._interpreter.Invoke  # without the checks in Python
+    return run_harness(
+        library, invoke, inputs, address(interpreter.get_output_details()[0]), arguments
+    )
 
 
 if __name__ == "__main__":

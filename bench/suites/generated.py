@@ -1,19 +1,19 @@
-"""Seeded models that the kernels were not tuned on, and single operators, against LiteRT."""
+"""Seeded models that the kernels were not tuned on, and single operators."""
 
-import sys
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from bench import machine
-from bench.contestants import litert, mlgoc
+from bench.contestants import litert, mlgoc, ncnn, openvino
 from bench.problem import Model, random_problem
 from bench.race import race
-from bench.report import Results, mean, microseconds, percent, quotient, table, times
+from bench.report import Results, microseconds, percent, quotient, summary, table, times
 from bench.settings import Settings
 from bench.workspace import TENSORFLOW
 
 MAKER = Path(__file__).with_name("make_tflite.py")
+PEERS = {"litert": litert, "openvino": openvino, "ncnn": ncnn}
 
 
 def run_unseen(settings: Settings) -> Results:
@@ -21,7 +21,8 @@ def run_unseen(settings: Settings) -> Results:
 
 
 def run_operators(settings: Settings) -> Results:
-    return _run("operators", replace(settings, compilers=settings.compilers[:1]))
+    peers = [peer for peer in settings.peers if peer == "litert"]
+    return _run("operators", replace(settings, compilers=settings.compilers[:1], peers=peers))
 
 
 def _run(suite: str, settings: Settings) -> Results:
@@ -30,12 +31,11 @@ def _run(suite: str, settings: Settings) -> Results:
         if not settings.wants(file.stem):
             continue
         model = Model(file.stem, file)
-        if not model.converts():
-            print(f"{model.name}: the converter cannot express it in TOSA", file=sys.stderr)
-            continue
         problem = random_problem(model)
-        field = mlgoc.contestants(problem, model.tosa(), settings)
-        field += settings.entered({"litert": partial(litert.contestants, problem, False)})
+        field = mlgoc.contestants(problem, file, settings)
+        field += settings.entered(
+            {name: partial(peer.contestants, problem, False) for name, peer in PEERS.items()}
+        )
         standings = race(problem, field, settings)
         ours = standings.our_slowest()
         if speedup := quotient(standings.fastest_peer(), ours):
@@ -44,7 +44,8 @@ def _run(suite: str, settings: Settings) -> Results:
         at_peak = work / machine.peak(model.arithmetic, avx2_only=False) if work else None
         rows[model.name] = {
             "µs per run": model.name,
-            **{k: microseconds(time) for k, time in (standings.ours | standings.peers).items()},
+            **{k: microseconds(time) for k, time in standings.ours.items()},
+            **{p.LABEL: microseconds(standings.peers.get(p.LABEL)) for p in PEERS.values()},
             "speed-up": times(speedup),
             "mlgoc of peak": percent(quotient(at_peak, ours)),
         }
@@ -52,5 +53,5 @@ def _run(suite: str, settings: Settings) -> Results:
         return Results({})
     text = table([rows[name] for name in sorted(rows, key=lambda name: speedups.get(name, 0))])
     if speedups:
-        text += f"\n\nGeometric mean of {len(speedups)}: **{times(mean(speedups.values()))}**."
+        text += f"\n\n{summary(speedups)}"
     return Results({suite: text}, speedups)

@@ -62,6 +62,13 @@ def odd_channels(layers: Layers, x: Value) -> Value:
     return layers.dense(tf.nn.relu(layers.dense(tf.reduce_mean(x, (1, 2)), 37)), 11)
 
 
+def conv_stack(layers: Layers, x: Value) -> Value:
+    """As in VGG, where Winograd's method pays most."""
+    for channels in (64, 64, 64, 64):
+        x = tf.nn.relu(layers.conv(x, channels, 3))
+    return layers.dense(tf.reduce_mean(x, (1, 2)), 10)
+
+
 def mobilenet_v2(layers: Layers, x: Value) -> Value:
     """At half width."""
     x = tf.nn.relu6(layers.conv(x, 16, 3, 2))
@@ -77,7 +84,7 @@ def mobilenet_v2(layers: Layers, x: Value) -> Value:
 
 
 def gru(layers: Layers, x: Value, width: int = 64) -> Value:
-    """Unrolled, as is the LSTM: the converter does not take TFLite's fused recurrent layers."""
+    """Unrolled, as is the LSTM."""
     recurrent = layers.weights((width, 3 * width), width)
     state = layers.weights((1, width), 10)
     for step in tf.split(layers.dense(x, 3 * width), x.shape[0]):
@@ -115,6 +122,7 @@ Network = Callable[..., Value]  # of Layers and the inputs
 
 UNSEEN: dict[str, tuple[Network, list[Shape]]] = {
     "odd_channels": (odd_channels, [(1, 37, 41, 3)]),
+    "conv_stack": (conv_stack, [(1, 56, 56, 3)]),
     "mobilenet_v2": (mobilenet_v2, [(1, 96, 96, 3)]),
     "gru": (gru, [(16, 40)]),
     "lstm": (lstm, [(16, 40)]),

@@ -24,14 +24,14 @@ tflite_micro.runtime.Interpreter.from_file(sys.argv[1], arena_size=1 << 26).prin
 
 
 def run(settings: Settings) -> Results:
-    rows = [_row(model, settings) for model in corpus_models(settings)[0]]
+    rows = [_row(model, settings) for model in corpus_models(settings)]
     return Results({"memory": table(rows)} if rows else {})
 
 
 def _row(model: Model, settings: Settings) -> dict[str, str]:
     instance = scratch = live = tensors = arena = None
     try:
-        header = mlgoc.header(settings, model.tosa())
+        header = mlgoc.header(settings, model.tflite)
         program = make("a.out", "gcc", "-O1", "-include", header, file_of("sizes.c", SIZES))
         instance, scratch = map(int, run_command(program).stdout.split())
         live = _bytes_after("peak of live tensors:", header.read_text())

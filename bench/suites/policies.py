@@ -7,7 +7,7 @@ from bench import machine
 from bench.contestants import iree, litert, loops, mlgoc, xla
 from bench.problem import Problem, policy_problem
 from bench.race import Standings, race
-from bench.report import Results, figure, microseconds, quotient, seconds, table, times
+from bench.report import Results, bullet, figure, microseconds, quotient, seconds, table, times
 from bench.settings import Settings
 from bench.workspace import OLD_TENSORFLOW, Failure, cost
 
@@ -40,7 +40,23 @@ def run(settings: Settings) -> Results:
     blocks = {"policies": table(rows), "policy builds": table(build_rows)}
     if settings.forced_isas:
         blocks["policies by isa"] = table([row(x) for x in any_one.ours if x.startswith("forced")])
-    return Results(blocks, {name: speedup for name, speedup in speedups.items() if speedup})
+    known = {name: speedup for name, speedup in speedups.items() if speedup}
+    return Results(blocks, known, _headline(standings, known))
+
+
+def _headline(standings: dict[str, Standings], speedups: dict[str, float]) -> dict[str, str]:
+    if not {"inliner-35", "eviction"} <= set(speedups):
+        return {}
+    inliner = standings["inliner-35"]
+    inlining, eviction = times(speedups["inliner-35"]), times(speedups["eviction"])
+    text = (
+        f"- **Policies**, at plain `-O2`: {inlining} the fastest of LiteRT, XLA AOT and IREE on a "
+        f"production-shaped inliner, at {microseconds(inliner.our_slowest('mlgoc'))} µs a "
+        f"decision, and {eviction} on eviction, on {machine.name()}."
+    )
+    if "AVX512" in machine.isas() and (held := inliner.our_slowest("forced AVX2")):
+        text += f" Held to AVX2, the inliner takes {microseconds(held)} µs."
+    return {"policies headline": bullet(text)}
 
 
 def _race(problem: Problem, folder: Path, settings: Settings) -> Standings:

@@ -75,12 +75,35 @@ def long_model(operators: int) -> str:
     return chain.text()
 
 
+def wide_model(values: int) -> str:
+    """Each value of a chain is needed again on the way back, so all are live at once."""
+    chain, kept = Chain(width=16), []
+    for _ in range(values):
+        chain.apply("reverse", attributes="{axis = 3 : i32}")
+        chain.apply("tanh")
+        kept.append((chain.last, chain.type))
+    for value in reversed(kept):
+        chain.apply("reverse", attributes="{axis = 3 : i32}")
+        chain.apply("add", value)
+    return chain.text()
+
+
+def transcendental_model(operators: int) -> str:
+    chain = Chain(width=1003)
+    for name in chain.random.choice(["tanh", "exp"], operators):
+        chain.apply(name)
+    return chain.text()
+
+
 # The name, the model, and whether to compile its header too.
 CASES: list[tuple[str, Callable[[], str], bool]] = [
     ("weights_5MB", partial(heavy_model, 5), True),
     ("weights_50MB", partial(heavy_model, 50), True),
     ("operators_2000", partial(long_model, 2_000), False),
     ("operators_20000", partial(long_model, 20_000), False),
+    ("live_values_2000", partial(wide_model, 2_000), False),
+    ("live_values_20000", partial(wide_model, 20_000), False),
+    ("tanh_and_exp_200", partial(transcendental_model, 200), True),
 ]
 
 
