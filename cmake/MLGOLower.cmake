@@ -166,9 +166,12 @@ function(_mlgo_compile mlgoc model output name)
     cmake_path(ABSOLUTE_PATH MLGO_CONVERTERS BASE_DIRECTORY "${CMAKE_SOURCE_DIR}")
     list(APPEND ARGN "--converters=${MLGO_CONVERTERS}")
   endif()
-  # The depfile lists the files in which an ONNX model keeps its weights.
-  _mlgo_rule("${output}" DEPENDS "${model}" "${mlgoc}" DEPFILE "${output}.d"
-    COMMAND "${mlgoc}" "${model}" -o "${output}" "--name=${name}" "--depfile=${output}.d" ${ARGN})
+  # The depfile lists the files in which an ONNX model keeps its weights. It stays out of the
+  # include directory, which LLVM installs.
+  string(SHA1 digest "${output}")
+  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/mlgo-${digest}.d")
+  _mlgo_rule("${output}" DEPENDS "${model}" "${mlgoc}" DEPFILE "${depfile}"
+    COMMAND "${mlgoc}" "${model}" -o "${output}" "--name=${name}" "--depfile=${depfile}" ${ARGN})
 endfunction()
 
 function(_mlgo_rule output)

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_60CBB87D0A676C08
-#define MLGO_priority_Model1_60CBB87D0A676C08
+#ifndef MLGO_priority_Model1_85DFFC0B554AEFB5
+#define MLGO_priority_Model1_85DFFC0B554AEFB5
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -103,6 +103,12 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 #error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
 #elif !defined(__clang__)
 #define priority_Model1_mlgo_pushed_options
+/* pop_options brings back the flags, but not their macros, by which the next header must tell. */
+#pragma push_macro("__FAST_MATH__")
+#pragma push_macro("__FINITE_MATH_ONLY__")
+#pragma push_macro("__ASSOCIATIVE_MATH__")
+#pragma push_macro("__RECIPROCAL_MATH__")
+#pragma push_macro("__NO_SIGNED_ZEROS__")
 #pragma GCC push_options
 #pragma GCC optimize("no-fast-math", "no-unsafe-math-optimizations", "no-finite-math-only",        \
                      "no-associative-math", "no-reciprocal-math", "signed-zeros")
@@ -580,6 +586,11 @@ public:
 #ifdef priority_Model1_mlgo_pushed_options
 #undef priority_Model1_mlgo_pushed_options
 #pragma GCC pop_options
+#pragma pop_macro("__FAST_MATH__")
+#pragma pop_macro("__FINITE_MATH_ONLY__")
+#pragma pop_macro("__ASSOCIATIVE_MATH__")
+#pragma pop_macro("__RECIPROCAL_MATH__")
+#pragma pop_macro("__NO_SIGNED_ZEROS__")
 #endif
 #ifdef __clang__
 #pragma clang diagnostic pop

@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_E1AF1BF602D408F2
-#define MLGO_regalloc_Model1_E1AF1BF602D408F2
+#ifndef MLGO_regalloc_Model1_70320208C03BDE71
+#define MLGO_regalloc_Model1_70320208C03BDE71
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -105,6 +105,12 @@ static inline const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void);
 #error "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math."
 #elif !defined(__clang__)
 #define regalloc_Model1_mlgo_pushed_options
+/* pop_options brings back the flags, but not their macros, by which the next header must tell. */
+#pragma push_macro("__FAST_MATH__")
+#pragma push_macro("__FINITE_MATH_ONLY__")
+#pragma push_macro("__ASSOCIATIVE_MATH__")
+#pragma push_macro("__RECIPROCAL_MATH__")
+#pragma push_macro("__NO_SIGNED_ZEROS__")
 #pragma GCC push_options
 #pragma GCC optimize("no-fast-math", "no-unsafe-math-optimizations", "no-finite-math-only",        \
                      "no-associative-math", "no-reciprocal-math", "signed-zeros")
@@ -737,6 +743,11 @@ public:
 #ifdef regalloc_Model1_mlgo_pushed_options
 #undef regalloc_Model1_mlgo_pushed_options
 #pragma GCC pop_options
+#pragma pop_macro("__FAST_MATH__")
+#pragma pop_macro("__FINITE_MATH_ONLY__")
+#pragma pop_macro("__ASSOCIATIVE_MATH__")
+#pragma pop_macro("__RECIPROCAL_MATH__")
+#pragma pop_macro("__NO_SIGNED_ZEROS__")
 #endif
 #ifdef __clang__
 #pragma clang diagnostic pop
