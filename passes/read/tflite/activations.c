@@ -2,6 +2,7 @@
 #include "read/tflite/curves.h"
 #include "read/tflite/fixed_point.h"
 
+#include <float.h>
 #include <math.h>
 
 /* `function` takes and gives i32 without zero points. For bytes it becomes a table. */
@@ -21,8 +22,11 @@ static Value to_output_scale(Op *op, Value x) {
 
 Value read_relu(Op *op) {
   const Tensor *x = in(op, 0), *y = out(op);
+  const Activation activation = (Activation)op->row->variant;
+  if (x->unlimited) /* one clamp in place of two, so that a layer can do it as it stores */
+    return activation == FUSED_RELU ? clamp(x->unlimited, 0, FLT_MAX) : clamp_to(op, activation, x->unlimited);
   const bool is_kept = is_float(x->value) || (x->scale == y->scale && x->zero == y->zero);
-  return clamp_to(op, (Activation)op->row->variant,
+  return clamp_to(op, activation,
                   is_kept ? x->value : on_steps(op, to_output_scale));
 }
 

@@ -82,7 +82,7 @@ Value read_conv(Op *op) {
                          .groups = groups,
                          .asymmetric = groups > 1 || scales_vary(in(op, 1)),
                          .narrow_sums = has_narrow_sums(op)};
-  return activated(op, convolution(op, &c));
+  return activated_sums(op, convolution(op, &c));
 }
 
 Value read_depthwise_conv(Op *op) {
@@ -97,13 +97,13 @@ Value read_depthwise_conv(Op *op) {
                          .groups = dim(x, 3),
                          .asymmetric = true};
   expect(op->r, dim(filter, 0) == 1, "the first size of its filter must be 1");
-  return activated(op, convolution(op, &c));
+  return activated_sums(op, convolution(op, &c));
 }
 
 Value read_conv_3d(Op *op) {
   const Value x = ranked_value(op, 0, 5), filter = ranked_value(op, 1, 5);
   const Window window = window_of(op, x, filter->shape.sizes, true);
-  return activated(op, convolve(x, move_axis(filter, 4, 0), optional_value(op, 2), window, 1));
+  return activated_sums(op, convolve(x, move_axis(filter, 4, 0), optional_value(op, 2), window, 1));
 }
 
 /* Crops the end of the full result, so that it has the spatial sizes of `shape`. */
@@ -137,13 +137,13 @@ Value read_transpose_conv(Op *op) {
                          .groups = 1,
                          .asymmetric = true,
                          .narrow_sums = has_narrow_sums(op)};
-  return activated(op, convolution(op, &c));
+  return activated_sums(op, convolution(op, &c));
 }
 
 Value read_conv_3d_transpose(Op *op) {
   const Value x = ranked_value(op, 2, 5), filter = ranked_value(op, 1, 5);
   const Window window = transposed_window(op, x, filter->shape.sizes, dim(filter, 3));
-  return activated(
+  return activated_sums(
       op, convolve_transposed(x, move_axis(filter, 3, 0), optional_value(op, 3), window, 1));
 }
 

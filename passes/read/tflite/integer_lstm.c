@@ -50,7 +50,7 @@ static Value normalized(const Op *op, Value x, const Tensor *weights, Value bias
   return as_word(scale(y, weights->scale * 4096.0));
 }
 
-static Value gate_value(const Cell *cell, Value sums, int gate, Value state) {
+static Value gate_sum(const Cell *cell, Value sums, int gate, Value state) {
   const Lstm *lstm = cell->lstm;
   const Tensor *peephole = lstm->peepholes[gate];
   Value x = gate_part(lstm, sums, gate);
@@ -59,9 +59,22 @@ static Value gate_value(const Cell *cell, Value sums, int gate, Value state) {
                                  cell->gate_scales[gate]);
     x = as_word(add(x, scale(multiply(state, cast(peephole->value, I32)), factor)));
   }
-  if (lstm->norms[gate])
-    x = normalized(lstm->op, x, lstm->norms[gate], lstm->biases[gate]->value);
-  return gate == CELL_GATE ? fixed_tanh(x, 3) : fixed_logistic(x, 3);
+  return lstm->norms[gate] ? normalized(lstm->op, x, lstm->norms[gate], lstm->biases[gate]->value) : x;
+}
+
+/* The gates that are known before the new state, in one pass of the long logistic function. */
+static void open_gates(const Cell *cell, Value sums, Value state, Value gates[4]) {
+  const Lstm *lstm = cell->lstm;
+  const int order[] = {INPUT_GATE, FORGET_GATE, OUTPUT_GATE}, end = lstm->peepholes[OUTPUT_GATE] ? 2 : 3;
+  ValueList parts = {0};
+  for (int i = lstm->first_gate; i < end; i++)
+    PUSH(lstm->op->r->c, parts, gate_sum(cell, sums, order[i], state));
+  const Value all = fixed_logistic(stack(parts, 0), 3);
+  for (int i = lstm->first_gate; i < end; i++)
+    gates[order[i]] = remove_axes(slice(all, 0, i - lstm->first_gate, 1, 1), 1);
+  if (lstm->first_gate != INPUT_GATE)
+    gates[INPUT_GATE] = subtract(scalar_like(state, INT16_MAX), gates[FORGET_GATE]);
+  gates[CELL_GATE] = fixed_tanh(gate_sum(cell, sums, CELL_GATE, state), 3);
 }
 
 static Value clipped(Value x, float clip, float scale, Element element) {
@@ -90,14 +103,16 @@ static ValueList step(void *context, ValueList arguments) {
   const Value recurrent = gate_products(cell, lstm->output_state, arguments.items[0],
                                         lstm->recurrent_weights, NULL, I32);
   const Value sums = as_word(add(recurrent, cast(arguments.items[2], I32)));
-  const Value old = cast(arguments.items[1], I32), kept = gate_value(cell, sums, FORGET_GATE, old);
-  const Value taken = lstm->first_gate == INPUT_GATE ? gate_value(cell, sums, INPUT_GATE, old)
-                                                     : subtract(scalar_like(old, INT16_MAX), kept);
-  const Value fresh = multiply(taken, gate_value(cell, sums, CELL_GATE, old));
+  const Value old = cast(arguments.items[1], I32);
+  Value gates[4] = {0};
+  open_gates(cell, sums, old, gates);
+  const Value fresh = multiply(gates[INPUT_GATE], gates[CELL_GATE]);
   const Value sum =
-      add(shift_away(multiply(kept, old), 15), shift_away(fresh, 30 + cell->cell_power));
+      add(shift_away(multiply(gates[FORGET_GATE], old), 15), shift_away(fresh, 30 + cell->cell_power));
   const Value state = clipped(as_word(sum), lstm->cell_clip, lstm->cell_state->scale, I16);
-  const Value passed = multiply(gate_value(cell, sums, OUTPUT_GATE, state),
+  if (!gates[OUTPUT_GATE])
+    gates[OUTPUT_GATE] = fixed_logistic(gate_sum(cell, sums, OUTPUT_GATE, state), 3);
+  const Value passed = multiply(gates[OUTPUT_GATE],
                                 fixed_tanh(state, 15 + cell->cell_power));
   const Multiplier by = multiplier_of(lstm->op->r, (float)(0x1p-30 / cell->hidden->scale));
   /* Before a projection, LiteRT takes the zero point with the opposite sign. */

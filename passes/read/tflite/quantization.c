@@ -86,14 +86,20 @@ Value clamp_to(const Op *op, Activation activation, Value y) {
   return clamp_for(op, activation, y, out(op));
 }
 
+Value activated_sums(Op *op, Value y) {
+  return clamp_to(op, fused_activation(op), y);
+}
+
 /* Even with no activation, LiteRT clamps floats to the finite ones. */
 Value activated(Op *op, Value y) {
   const Activation activation = fused_activation(op);
   const Element as = out(op)->element;
   const double most = as == F16 ? 65504 : as == BF16 ? 0x1.fep127 : FLT_MAX;
-  if (is_float(y) && activation <= FUSED_RELU)
-    return clamp(y, activation == FUSED_RELU ? 0 : -most, most);
-  return clamp_to(op, activation, y);
+  if (!is_float(y) || activation > FUSED_RELU)
+    return clamp_to(op, activation, y);
+  if (as == F32 && activation == NO_ACTIVATION)
+    op->outputs.items[0]->unlimited = y;
+  return clamp(y, activation == FUSED_RELU ? 0 : -most, most);
 }
 
 Value apply_activation(const Op *op, Activation activation, Value x) {

@@ -26,6 +26,7 @@ typedef struct Tensor {
   float scale; /* 0 unless there is exactly one */
   int64_t zero;
   Value value;
+  Value unlimited; /* the value before it was clamped to the finite floats, if that is all */
   Variable *variable;
   struct Resource *resource;
 } Tensor;
@@ -135,6 +136,8 @@ Activation fused_activation(Op *op);
 Value clamp_to(const Op *op, Activation activation, Value y);
 /* The operator's fused activation, which only clamps. */
 Value activated(Op *op, Value y);
+/* The same after a product, whose overflow depends on the order of its sum, and stays infinite. */
+Value activated_sums(Op *op, Value y);
 /* Any activation, on floats. */
 Value apply_activation(const Op *op, Activation activation, Value x);
 
