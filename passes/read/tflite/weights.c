@@ -2,13 +2,18 @@
    its input as it runs, multiplies integers, and scales the sums back to floats. */
 #include "read/tflite/tflite.h"
 
+/* Ties go away from zero. Setting the last bit moves a tie outwards, and nothing else past one. */
+static Value to_bytes(Value x) {
+  return cast_saturating(reinterpret(with_scalar(OR, reinterpret(x, I32), 1), F32), I8);
+}
+
 Dynamic quantize_by_range(Value x, unsigned axes, bool asymmetric) {
   const Value one = scalar_like(x, 1);
   if (!asymmetric) {
     const Value range = reduce(LARGEST, unary(ABS, x), axes, true);
     const Value safe = where(with_scalar(EQUAL, range, 0), one, range);
     const Value scaled = multiply(x, divide(scalar_like(x, 127), safe));
-    return (Dynamic){cast(unary(ROUND_AWAY, scaled), I8), with_scalar(DIVIDE, safe, 127), NULL};
+    return (Dynamic){to_bytes(scaled), with_scalar(DIVIDE, safe, 127), NULL};
   }
   const Value high = with_scalar(MAXIMUM, reduce(LARGEST, x, axes, true), 0);
   const Value range = subtract(high, with_scalar(MINIMUM, reduce(SMALLEST, x, axes, true), 0));
@@ -17,7 +22,7 @@ Dynamic quantize_by_range(Value x, unsigned axes, bool asymmetric) {
   const Value above = with_scalar(MULTIPLY, divide(high, safe), 255);
   const Value zero = unary(ROUND_AWAY, subtract(scalar_like(x, 127), above));
   const Value scaled = add(multiply(x, divide(one, scale)), zero);
-  return (Dynamic){cast(unary(ROUND_AWAY, scaled), I8), scale, cast(zero, I8)};
+  return (Dynamic){to_bytes(scaled), scale, cast(zero, I8)};
 }
 
 /* Old converters stored signed weights in tensors of ui8. */
