@@ -7,11 +7,18 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from converter import convert
+
 from harness import Program, call, lower
 from targets import GCC
 
 TRACES = {"inliner-llvm12": "inliner", "inliner-35": "inliner", "eviction": "eviction"}
+
+
+def convert(tflite, output):
+    """Through the converter that LLVM's own models go through."""
+    form = "--bytecode" if output.suffix == ".mlirbc" else "--text"
+    call(Path(sys.executable).with_name("tosa-converter-for-tflite"), tflite, form, "-o", output)
+    return output
 
 
 def forms(policy, scratch):
@@ -21,6 +28,7 @@ def forms(policy, scratch):
         "bytecode": scratch / "model.mlirbc",
         "converted_text": convert(policy / "model.tflite", scratch / "converted.mlir"),
         "converted_bytecode": convert(policy / "model.tflite", scratch / "converted.mlirbc"),
+        "tflite": policy / "model.tflite",
     }
 
 
@@ -37,8 +45,9 @@ def main(corpus, scratch):
         ]
         results = Program(headers, GCC).run([queries] * len(headers))
         for header, runs in zip(headers, results, strict=True):
-            right = np.count_nonzero(np.ravel(runs) == expected)
-            print(f"{name} {header.stem}: {right} of {len(expected)}")
+            differing = np.flatnonzero(np.ravel(runs) != expected)
+            but = "".join(f", not {query}" for query in differing[:5])
+            print(f"{name} {header.stem}: {len(expected) - len(differing)} of {len(expected)}{but}")
 
 
 if __name__ == "__main__":

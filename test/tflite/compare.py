@@ -113,7 +113,9 @@ def main():
     for complaint, count in unjudged.items():
         print(f"LiteRT cannot run {count} of {complaint}")
     failures = count_failures(lambda batch: check(batch, options.scratch), cases, BATCH)
-    print(f"{len(cases) - failures} of {len(cases)} cases agree; LiteRT ran all but {unjudged.total()}")
+    print(
+        f"{len(cases) - failures} of {len(cases)} cases agree; LiteRT ran all but {unjudged.total()}"
+    )
     if options.table and not failures:
         write_table(options.table, cases)
     return bool(failures)

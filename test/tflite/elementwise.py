@@ -51,7 +51,10 @@ def divisor(g, kind, shape):
 @case("DIV", "f32 i32 qi8 qui8 qi16")
 def division(g, operator, kind):
     first, second = g.broadcast_pair()
-    inputs = [g.operand(kind, first, (SMALL | {"qi16": (-32767, 32767)}).get(kind)), divisor(g, kind, second)]
+    inputs = [
+        g.operand(kind, first, (SMALL | {"qi16": (-32767, 32767)}).get(kind)),
+        divisor(g, kind, second),
+    ]
     y = g.result(kind)
     if y.scale:  # with another factor, LiteRT shifts by a count outside 0 to 31
         factor = g.model.rng.uniform(0.6, 1.9) * (limits(kind[1:])[1] + 1)
@@ -74,7 +77,7 @@ def floor_division(g, operator, kind):
 
 @case("SQUARED_DIFFERENCE", "f32 i32 qi8")
 @case("ATAN2 POW PRELU", "f32")
-@case("PRELU", "qi8 qui8")
+@case("PRELU", "qi8 qui8 qi16")
 @case("BITWISE_XOR RIGHT_SHIFT", "i8 ui8 i16 ui16 i32 ui32")
 def two_operands(g, operator, kind):
     first, second = g.broadcast_pair()
@@ -83,7 +86,10 @@ def two_operands(g, operator, kind):
         second = first if operator == "ATAN2" else second
     span = (-9000, 9000) if (operator, kind) == ("SQUARED_DIFFERENCE", "i32") else None
     counts = (max(-3, limits(kind)[0]), 40) if operator == "RIGHT_SHIFT" else span
-    inputs = [g.input(kind, first, span), g.operand(kind, second, counts)]
+    inputs = [
+        g.input(kind, first, span),
+        g.operand("qi8" if kind == "qi16" else kind, second, counts),
+    ]
     return g.op(operator, inputs, g.result(kind, 10))
 
 
@@ -152,11 +158,13 @@ def bucketize(g, operator, kind):
 @case("ABS EXP LOG ELU", "f32 qi8")
 @case("SIN COS FLOOR CEIL ROUND NEG SQUARE SIGN SQRT RSQRT LOGISTIC TANH", "f32")
 @case("ABS NEG SIGN", "i32")
-@case("NEG", "i64")
+@case("NEG", "i64 qi8 qi16")
+@case("FLOOR ROUND SIN COS LOGISTIC TANH", "f16")
 @case("ABS", "i16")
 @case("LOGICAL_NOT", "i1")
 def function(g, operator, kind):
     x = g.input(kind, g.pick(g.shape(), [300]), SMALL.get(kind))
+    g.model.tolerance = 2e-3 if kind == "f16" else g.model.tolerance
     y = g.pick(g.like(x), g.result(kind), g.result(kind))
     if operator == "LEAKY_RELU":
         return g.op(operator, [x], y, "LeakyRelu", alpha=g.pick(0.0, 0.01, 0.2, 1.5, -0.3))
@@ -234,6 +242,10 @@ def dequantize(g, operator, kind):
 
 @case("FAKE_QUANT", "f32")
 def fake_quant(g, operator, kind):
-    fields = {"min": g.pick(-1.0, 0.0, -2.7, 0.3), "max": g.pick(1.0, 6.0), "numBits": g.between(2, 16)}
+    fields = {
+        "min": g.pick(-1.0, 0.0, -2.7, 0.3),
+        "max": g.pick(1.0, 6.0),
+        "numBits": g.between(2, 16),
+    }
     x = g.input(kind, g.shape(), (-7, 7))
     return g.op(operator, [x], g.tensor(kind), "FakeQuant", **fields)

@@ -127,7 +127,10 @@ def mediapipe_transposed(g, operator, kind):
     shape = [1, stride * g.between(1, 3), stride * g.between(1, 3), g.pick(1, 3, 16)]
     kernel = stride + g.between(0, 2)
     sizes = [size * stride + (padding == 2) * (kernel - stride) for size in shape[1:3]]
-    x, w = g.input(kind, shape, special=False), weights(g, kind, [count, kernel, kernel, shape[3]], 9)
+    x, w = (
+        g.input(kind, shape, special=False),
+        weights(g, kind, [count, kernel, kernel, shape[3]], 9),
+    )
     extra = {"customOptions": np.array([padding, stride, stride], "<i4").view(np.uint8)}
     y = g.tensor(kind, [1, *sizes, count])
     return g.op(operator, [x, w, bias(g, x, w, count)], y, extra=extra)
@@ -195,7 +198,9 @@ def resize(g, operator, kind):
 def network(g, _, kind):
     x, weight_kind = image(g, kind), FORMS[kind][1]
     for _ in range(g.between(2, 5)):
-        step = g.pick("CONV_2D", "DEPTHWISE_CONV_2D", "MAX_POOL_2D", "AVERAGE_POOL_2D", "ADD", "MUL")
+        step = g.pick(
+            "CONV_2D", "DEPTHWISE_CONV_2D", "MAX_POOL_2D", "AVERAGE_POOL_2D", "ADD", "MUL"
+        )
         if "CONV" in step and x.shape[3] < 40:
             x = convolve(g, step, x, weight_kind)
         elif "POOL" in step:

@@ -8,7 +8,7 @@ from model import case, make, type_code
 
 COMMON = "f32 i32 qi8 qui8"
 MOST = f"{COMMON} i64 qi16"
-ALL = f"{MOST} i1"
+ALL = f"{MOST} i1 f16"
 
 
 def same_kind(g, x, shape):
@@ -92,7 +92,9 @@ def split(g, operator, kind):
     if operator == "SPLIT":
         return g.op(operator, [g.constant(axis), x], parts, "Split", numSplits=count)
     sizes[0] = g.pick(sizes[0], -1)
-    return g.op(operator, [x, g.constant(sizes), g.constant(axis)], parts, "SplitV", numSplits=count)
+    return g.op(
+        operator, [x, g.constant(sizes), g.constant(axis)], parts, "SplitV", numSplits=count
+    )
 
 
 @case("PAD PADV2 MIRROR_PAD", MOST)
@@ -140,7 +142,9 @@ def block(g, operator, kind):
     x, index_kind = g.input(kind, g.shape(1)), g.pick("i32", "i64")
     sizes = [g.pick(n, g.between(1, n)) for n in x.shape]
     if operator != "SLICE":
-        return g.op(operator, [x, same_kind(g, x, sizes), starts(g, x.shape, index_kind)], g.like(x))
+        return g.op(
+            operator, [x, same_kind(g, x, sizes), starts(g, x.shape, index_kind)], g.like(x)
+        )
     begin = starts(g, np.subtract(x.shape, sizes), index_kind)
     if begin.index not in g.table.inputs:
         sizes = [g.pick(n, -1) for n in sizes]
@@ -167,7 +171,9 @@ def strided_slice(g, operator, kind):
         step = g.pick(1, 1, 2, -1, -2)
         bounds.append([*ends[:: np.sign(step)], step] if part == "range" else [g.axis(size), 0, 1])
     masks = {f"{name}Mask": mask for name, mask in fields.items()}
-    return g.op(operator, [x, *map(g.constant, np.transpose(bounds))], g.like(x), "StridedSlice", **masks)
+    return g.op(
+        operator, [x, *map(g.constant, np.transpose(bounds))], g.like(x), "StridedSlice", **masks
+    )
 
 
 @case("STRIDED_SLICE", "f32_moving")

@@ -1,5 +1,6 @@
 """Cases of reductions and normalizations."""
 
+import numpy as np
 from ai_edge_litert.interpreter import OpResolverType
 from elements import limits
 from model import case, type_code
@@ -21,8 +22,18 @@ def reduce(g, operator, kind):
 
 @case("ARG_MAX ARG_MIN", "f32 i1 i32 qi8 qui8")
 def arg_extremum(g, operator, kind):
-    x, to = g.input(kind, g.shape(1)), g.pick("i32", "i64")
-    axis = g.constant(g.pick([g.axis(len(x.shape))], -1), g.pick("i32", "i64"))
+    shape, to = g.shape(1), g.pick("i32", "i64")
+    number = g.axis(len(shape))
+    x = g.tensor(kind, shape, **g.quantization(kind))
+
+    def draw(run):
+        """Along the last axis, what LiteRT makes of NaN depends on its vector instructions."""
+        values = g.values(kind, shape, run)
+        is_last = np.prod(shape[number % len(shape) + 1 :]) == 1
+        return np.nan_to_num(values, nan=0 if is_last else np.nan) if kind == "f32" else values
+
+    g.feed(x, draw)
+    axis = g.constant(g.pick([number], number), g.pick("i32", "i64"))
     options = operator.title().replace("_", "")
     return g.op(operator, [x, axis], g.tensor(to), options, outputType=type_code(to))
 

@@ -41,7 +41,8 @@ def rnn(g, operator, form):
     batch, depth, units = g.between(1, 3), g.pick(1, 5, 16), g.pick(1, 4, 17)
     shape, fields = sequence_shape(g, operator, batch, depth)
     fields |= sequence_options(g, operator)
-    units = min(units, depth) if "BI" in operator and form == "hybrid" else units
+    if "BI" in operator and form == "hybrid":  # else LiteRT may crash
+        fields["fusedActivationFunction"] = g.pick(*ACTIVATIONS[1:])
     inputs = [g.input("f32", shape, special=False)]
     for _ in range(1 + ("BI" in operator)):
         inputs += [matrix(g, form, units, depth), matrix(g, form, units, units), floats(g, units)]
@@ -98,7 +99,11 @@ def lstm_layer(g, form, depth, cells, outputs, gates, has_peepholes):
 def lstm_options(g, operator):
     clips = {"cellClip": g.pick(0.0, 10.0, 0.7), "projClip": g.pick(0.0, 0.4)}
     g.model.tolerance = 2e-4
-    return clips | sequence_options(g, operator) | {"fusedActivationFunction": g.pick(*ACTIVATIONS[1:])}
+    return (
+        clips
+        | sequence_options(g, operator)
+        | {"fusedActivationFunction": g.pick(*ACTIVATIONS[1:])}
+    )
 
 
 @case("LSTM UNIDIRECTIONAL_SEQUENCE_LSTM", "f32 hybrid qi8")
@@ -207,7 +212,9 @@ def branch(g, operator, kind):
 def loop(g, operator, form):
     x, is_growing = g.input(form[:3], g.shape(1, 2), (-9, 9)), "growing" in form
     limit = g.constant(g.between(0, 3)) if is_growing else g.operand("i32", [], (0, 5))
-    carried = [g.constant(0), limit, x] + ([initialized(g, x)] if form == "f32" and g.flip() else [])
+    carried = [g.constant(0), limit, x] + (
+        [initialized(g, x)] if form == "f32" and g.flip() else []
+    )
     test, (count, end, *_) = subgraph(g, *carried)
     test.give(test.op("LESS", [count, end], test.tensor("i1")))
     body, (count, end, y, *resources) = subgraph(g, *carried)

@@ -24,10 +24,10 @@ Value read_relu(Op *op) {
   const Tensor *x = in(op, 0), *y = out(op);
   const Activation activation = (Activation)op->row->variant;
   if (x->unlimited) /* one clamp in place of two, so that a layer can do it as it stores */
-    return activation == FUSED_RELU ? clamp(x->unlimited, 0, FLT_MAX) : clamp_to(op, activation, x->unlimited);
+    return activation == FUSED_RELU ? clamp(x->unlimited, 0, FLT_MAX)
+                                    : clamp_to(op, activation, x->unlimited);
   const bool is_kept = is_float(x->value) || (x->scale == y->scale && x->zero == y->zero);
-  return clamp_to(op, activation,
-                  is_kept ? x->value : on_steps(op, to_output_scale));
+  return clamp_to(op, activation, is_kept ? x->value : on_steps(op, to_output_scale));
 }
 
 static Value leaky_steps(Op *op, Value x) {
@@ -99,7 +99,7 @@ static double inverse_root(double x) {
 Value read_function(Op *op) {
   const Unary function = (Unary)op->row->variant;
   const Tensor *x = in(op, 0), *y = out(op);
-  if (!is_quantized(x))
+  if (!is_quantized(x) || function == NEGATE) /* LiteRT negates the stored integers */
     return unary(function, x->value);
   const bool is_word = x->element == I16;
   if (function == SIGMOID || function == TANH)

@@ -186,7 +186,8 @@ Value read_bucketize(Op *op) {
   }
   const Value passed =
       is_float(x)
-          ? unary(NOT, binary(GREATER, constant_numbers(op->r, F32, SHAPE(count), numbers), x))
+          ? unary(NOT,
+                  binary(GREATER, constant_numbers(op->r, x->element, SHAPE(count), numbers), x))
           : binary(GREATER_EQUAL, x, constant_integers(op->r, x->element, SHAPE(count), integers));
   return reduce(SUM, cast(passed, I32), 1U << (rank_of(x) - 1), false);
 }

@@ -104,9 +104,10 @@ Value read_fully_connected(Op *op) {
          "its weights are shuffled for Arm; convert the model again with a current converter");
   const bool keeps_axes = option(op, "keep_num_dims");
   const Value rows = keeps_axes ? x : reshape(x, SHAPE(-1, dim(weights, 1)));
-  return activated_sums(op, is_float(x) ? float_dense(op, rows, (Tensors){&op->inputs.items[1], 1, 0},
-                                                 bias, asymmetric)
-                                   : quantized_dense(op, rows, bias));
+  return activated_sums(
+      op, is_float(x)
+              ? float_dense(op, rows, (Tensors){&op->inputs.items[1], 1, 0}, bias, asymmetric)
+              : quantized_dense(op, rows, bias));
 }
 
 Value read_batch_matmul(Op *op) {

@@ -59,13 +59,15 @@ static Value gate_sum(const Cell *cell, Value sums, int gate, Value state) {
                                  cell->gate_scales[gate]);
     x = as_word(add(x, scale(multiply(state, cast(peephole->value, I32)), factor)));
   }
-  return lstm->norms[gate] ? normalized(lstm->op, x, lstm->norms[gate], lstm->biases[gate]->value) : x;
+  return lstm->norms[gate] ? normalized(lstm->op, x, lstm->norms[gate], lstm->biases[gate]->value)
+                           : x;
 }
 
 /* The gates that are known before the new state, in one pass of the long logistic function. */
 static void open_gates(const Cell *cell, Value sums, Value state, Value gates[4]) {
   const Lstm *lstm = cell->lstm;
-  const int order[] = {INPUT_GATE, FORGET_GATE, OUTPUT_GATE}, end = lstm->peepholes[OUTPUT_GATE] ? 2 : 3;
+  const int order[] = {INPUT_GATE, FORGET_GATE, OUTPUT_GATE},
+            end = lstm->peepholes[OUTPUT_GATE] ? 2 : 3;
   ValueList parts = {0};
   for (int i = lstm->first_gate; i < end; i++)
     PUSH(lstm->op->r->c, parts, gate_sum(cell, sums, order[i], state));
@@ -107,13 +109,12 @@ static ValueList step(void *context, ValueList arguments) {
   Value gates[4] = {0};
   open_gates(cell, sums, old, gates);
   const Value fresh = multiply(gates[INPUT_GATE], gates[CELL_GATE]);
-  const Value sum =
-      add(shift_away(multiply(gates[FORGET_GATE], old), 15), shift_away(fresh, 30 + cell->cell_power));
+  const Value sum = add(shift_away(multiply(gates[FORGET_GATE], old), 15),
+                        shift_away(fresh, 30 + cell->cell_power));
   const Value state = clipped(as_word(sum), lstm->cell_clip, lstm->cell_state->scale, I16);
   if (!gates[OUTPUT_GATE])
     gates[OUTPUT_GATE] = fixed_logistic(gate_sum(cell, sums, OUTPUT_GATE, state), 3);
-  const Value passed = multiply(gates[OUTPUT_GATE],
-                                fixed_tanh(state, 15 + cell->cell_power));
+  const Value passed = multiply(gates[OUTPUT_GATE], fixed_tanh(state, 15 + cell->cell_power));
   const Multiplier by = multiplier_of(lstm->op->r, (float)(0x1p-30 / cell->hidden->scale));
   /* Before a projection, LiteRT takes the zero point with the opposite sign. */
   const int64_t zero = lstm->projection ? -cell->hidden->zero : cell->hidden->zero;

@@ -83,7 +83,7 @@ Value read_reduce(Op *op) {
   return reduce(combiner, x, axes, keeps_axes);
 }
 
-/* NaN never wins, except as the first of elements that lie next to each other in memory. */
+/* NaN never wins. */
 Value read_arg_extremum(Op *op) {
   const Combiner extreme = (Combiner)op->row->variant;
   const Value x = value_in(op, 0);
@@ -92,13 +92,9 @@ Value read_arg_extremum(Op *op) {
   expect(op->r, to == I32 || to == I64, "its output_type must be i32 or i64");
   if (!is_float(x))
     return cast(index_of(extreme, x, axis), to);
-  const Value numbers = without_nan(extreme, x, extreme == LARGEST ? -INFINITY : INFINITY);
-  if (stride_of(&x->shape, axis) > 1) {
-    const Value is_best = binary(EQUAL, x, reduce(extreme, numbers, 1U << axis, true));
-    return cast(index_of(LARGEST, cast(is_best, I8), axis), to);
-  }
-  const Value is_first = with_scalar(EQUAL, iota(op->r, I32, dim(x, axis), axis, rank_of(x)), 0);
-  return cast(index_of(extreme, where(is_first, x, numbers), axis), to);
+  return cast(
+      index_of(extreme, without_nan(extreme, x, extreme == LARGEST ? -INFINITY : INFINITY), axis),
+      to);
 }
 
 Value read_top_k(Op *op) {
