@@ -8,9 +8,10 @@ include("${CMAKE_CURRENT_LIST_DIR}/MLGOTools.cmake")
 # Makes the target `name`; linking it provides `name`.h.
 function(mlgo_add_model name)
   set(usage "mlgo_add_model(NAME MODEL file [PREFIX identifier] [ENTRY function] "
-            "[OPTIMIZE speed|size] [SHAPES input=1x2x3...] [INPUT_VALUES input=number...] "
-            "[OUTPUT_TENSORS name...] [STATE output=input...] [DISABLE rewrite...])")
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;ENTRY;OPTIMIZE"
+            "[OPTIMIZE speed|size] [ARITHMETIC fused|unfused] [SHAPES input=1x2x3...] "
+            "[INPUT_VALUES input=number...] [OUTPUT_TENSORS name...] [STATE output=input...] "
+            "[DISABLE rewrite...])")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;ENTRY;OPTIMIZE;ARITHMETIC"
     "SHAPES;INPUT_VALUES;OUTPUT_TENSORS;STATE;DISABLE")
   set(context "mlgo_add_model(${name})")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -21,6 +22,8 @@ function(mlgo_add_model name)
     message(FATAL_ERROR "${context}: MODEL is missing. Write " ${usage})
   elseif(DEFINED arg_OPTIMIZE AND NOT arg_OPTIMIZE MATCHES "^(speed|size)$")
     message(FATAL_ERROR "${context}: OPTIMIZE is '${arg_OPTIMIZE}'. Write speed or size.")
+  elseif(DEFINED arg_ARITHMETIC AND NOT arg_ARITHMETIC MATCHES "^(un)?fused$")
+    message(FATAL_ERROR "${context}: ARITHMETIC is '${arg_ARITHMETIC}'. Write fused or unfused.")
   endif()
   _mlgo_find_model(model "${arg_MODEL}" "${context}")
   _mlgo_default_compiler(mlgoc "${context}")
@@ -35,11 +38,12 @@ function(mlgo_add_model name)
   list(TRANSFORM arg_DISABLE PREPEND "--disable=")
   list(TRANSFORM arg_ENTRY PREPEND "--entry=")
   list(TRANSFORM arg_OPTIMIZE PREPEND "--optimize=")
+  list(TRANSFORM arg_ARITHMETIC PREPEND "--arithmetic=")
 
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/mlgo_models/${name}")
   _mlgo_compile("${mlgoc}" "${model}" "${directory}/${name}.h" "${arg_PREFIX}"
-    ${arg_ENTRY} ${arg_OPTIMIZE} ${arg_SHAPES} ${arg_INPUT_VALUES} ${arg_OUTPUT_TENSORS}
-    ${arg_STATE} ${arg_DISABLE})
+    ${arg_ENTRY} ${arg_OPTIMIZE} ${arg_ARITHMETIC} ${arg_SHAPES} ${arg_INPUT_VALUES}
+    ${arg_OUTPUT_TENSORS} ${arg_STATE} ${arg_DISABLE})
   add_library(${name} INTERFACE "${directory}/${name}.h")
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${directory}>")
 endfunction()

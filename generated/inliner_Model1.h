@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_24FF176CDCA4479D
-#define MLGO_inliner_Model1_24FF176CDCA4479D
+#ifndef MLGO_inliner_Model1_4BAD3A26E4DB7706
+#define MLGO_inliner_Model1_4BAD3A26E4DB7706
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -98,12 +98,19 @@ static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 #define inliner_Model1_mlgo_small 0
 #define inliner_Model1_mlgo_layer_kinds 0
 
+/* clang-cl has GNU C's extensions, but does not say so. */
+#if defined(__GNUC__) || defined(__clang__)
+#define inliner_Model1_mlgo_gnu 1
+#else
+#define inliner_Model1_mlgo_gnu 0
+#endif
+
 #ifndef inliner_Model1_mlgo_small
 #define inliner_Model1_mlgo_small 0
 #endif
 
 /* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !inliner_Model1_mlgo_small
+#if inliner_Model1_mlgo_gnu && defined(__OPTIMIZE__) && !inliner_Model1_mlgo_small
 #define inliner_Model1_mlgo_specialize 1
 #else
 #define inliner_Model1_mlgo_specialize 0
@@ -120,27 +127,27 @@ static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 
 #if inliner_Model1_mlgo_specialize
 #define inliner_Model1_mlgo_function static inline __attribute__((always_inline, inliner_Model1_mlgo_attributes))
-#elif defined(__GNUC__)
+#elif inliner_Model1_mlgo_gnu
 #define inliner_Model1_mlgo_function static inline __attribute__((inliner_Model1_mlgo_attributes))
 #else
 #define inliner_Model1_mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
-#ifdef __GNUC__
+#if inliner_Model1_mlgo_gnu
 #define inliner_Model1_mlgo_step static __attribute__((noinline, inliner_Model1_mlgo_attributes))
 #else
 #define inliner_Model1_mlgo_step static
 #endif
 
-#ifdef __GNUC__
+#if inliner_Model1_mlgo_gnu
 #define inliner_Model1_mlgo_api static inline __attribute__((unused))
 #else
 #define inliner_Model1_mlgo_api static inline
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
-#ifdef __GNUC__
+#if inliner_Model1_mlgo_gnu
 #define inliner_Model1_mlgo_may_alias __attribute__((may_alias))
 #else
 #define inliner_Model1_mlgo_may_alias
@@ -156,17 +163,16 @@ typedef intptr_t inliner_Model1_mlgo_index;
 #endif
 
 /* Keeps a loop from becoming a call of memcpy or memset. */
-#ifdef __GNUC__
+#if inliner_Model1_mlgo_gnu
 #define inliner_Model1_mlgo_keep_loop() __asm__ volatile("")
 #else
 #define inliner_Model1_mlgo_keep_loop() ((void)0)
 #endif
 
 /* The most bytes that one load and store can move, at any alignment. */
-#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#if inliner_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define inliner_Model1_mlgo_widest_move 16
-#elif defined(__GNUC__) &&                                                                         \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif inliner_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define inliner_Model1_mlgo_widest_move 4
 #else
 #define inliner_Model1_mlgo_widest_move 1
@@ -230,7 +236,7 @@ inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_i64_from_i32(int32_t a)
   return a;
 }
 
-#ifdef __GNUC__
+#if inliner_Model1_mlgo_gnu
 #define inliner_Model1_mlgo_offset_of(type, member) __builtin_offsetof(type, member)
 #else
 #define inliner_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
@@ -401,6 +407,7 @@ public:
 #pragma clang diagnostic pop
 #endif
 
+#undef inliner_Model1_mlgo_gnu
 #undef inliner_Model1_mlgo_small
 #undef inliner_Model1_mlgo_specialize
 #undef inliner_Model1_mlgo_attributes

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_85DFFC0B554AEFB5
-#define MLGO_priority_Model1_85DFFC0B554AEFB5
+#ifndef MLGO_priority_Model1_D0844774085FA478
+#define MLGO_priority_Model1_D0844774085FA478
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -144,12 +144,19 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #define priority_Model1_mlgo_small 0
 #define priority_Model1_mlgo_layer_kinds 0
 
+/* clang-cl has GNU C's extensions, but does not say so. */
+#if defined(__GNUC__) || defined(__clang__)
+#define priority_Model1_mlgo_gnu 1
+#else
+#define priority_Model1_mlgo_gnu 0
+#endif
+
 #ifndef priority_Model1_mlgo_small
 #define priority_Model1_mlgo_small 0
 #endif
 
 /* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !priority_Model1_mlgo_small
+#if priority_Model1_mlgo_gnu && defined(__OPTIMIZE__) && !priority_Model1_mlgo_small
 #define priority_Model1_mlgo_specialize 1
 #else
 #define priority_Model1_mlgo_specialize 0
@@ -166,20 +173,20 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 
 #if priority_Model1_mlgo_specialize
 #define priority_Model1_mlgo_function static inline __attribute__((always_inline, priority_Model1_mlgo_attributes))
-#elif defined(__GNUC__)
+#elif priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_function static inline __attribute__((priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
-#ifdef __GNUC__
+#if priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_step static __attribute__((noinline, priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_step static
 #endif
 
-#ifdef __GNUC__
+#if priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_api static inline __attribute__((unused))
 #else
 #define priority_Model1_mlgo_api static inline
@@ -196,7 +203,7 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
-#ifdef __GNUC__
+#if priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_may_alias __attribute__((may_alias))
 #else
 #define priority_Model1_mlgo_may_alias
@@ -214,17 +221,16 @@ typedef intptr_t priority_Model1_mlgo_index;
 #endif
 
 /* Keeps a loop from becoming a call of memcpy or memset. */
-#ifdef __GNUC__
+#if priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_keep_loop() __asm__ volatile("")
 #else
 #define priority_Model1_mlgo_keep_loop() ((void)0)
 #endif
 
 /* The most bytes that one load and store can move, at any alignment. */
-#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#if priority_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define priority_Model1_mlgo_widest_move 16
-#elif defined(__GNUC__) &&                                                                         \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif priority_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define priority_Model1_mlgo_widest_move 4
 #else
 #define priority_Model1_mlgo_widest_move 1
@@ -269,7 +275,7 @@ typedef int32_t priority_Model1_mlgo_vi;
 #define priority_Model1_mlgo_mask(comparison) (-(priority_Model1_mlgo_vi)(comparison))
 
 /* Hides a value from the optimiser, so that it is rounded to float and never fused. */
-#if !defined(__GNUC__)
+#if !priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_settle(x) ((x) = *(volatile float *)&(x))
 #elif defined(__SSE2_MATH__)
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+x"(x))
@@ -376,7 +382,7 @@ priority_Model1_mlgo_function float priority_Model1_mlgo_f32_from_i64(int64_t a)
   return priority_Model1_mlgo_rounded((float)a);
 }
 
-#ifdef __GNUC__
+#if priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_offset_of(type, member) __builtin_offsetof(type, member)
 #else
 #define priority_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
@@ -398,17 +404,17 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_clear(void *memory, size
 
 /* A program linked with -ffast-math flushes subnormals to zero. `mlgo_odd_modes` are the bits of
    the control register for that, and for rounding other than to nearest. */
-#if defined(__GNUC__) && defined(__SSE2__)
+#if priority_Model1_mlgo_gnu && defined(__SSE2__)
 typedef uint32_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0xe040
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
 #define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
-#elif defined(__GNUC__) && defined(__aarch64__) && defined(__ARM_FP)
+#elif priority_Model1_mlgo_gnu && defined(__aarch64__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
 #define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
-#elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
+#elif priority_Model1_mlgo_gnu && defined(__arm__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
@@ -596,6 +602,7 @@ public:
 #pragma clang diagnostic pop
 #endif
 
+#undef priority_Model1_mlgo_gnu
 #undef priority_Model1_mlgo_small
 #undef priority_Model1_mlgo_specialize
 #undef priority_Model1_mlgo_attributes

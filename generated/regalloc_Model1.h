@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_70320208C03BDE71
-#define MLGO_regalloc_Model1_70320208C03BDE71
+#ifndef MLGO_regalloc_Model1_D1F7E11E1D03EB52
+#define MLGO_regalloc_Model1_D1F7E11E1D03EB52
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -146,12 +146,19 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 #define regalloc_Model1_mlgo_small 0
 #define regalloc_Model1_mlgo_layer_kinds 0
 
+/* clang-cl has GNU C's extensions, but does not say so. */
+#if defined(__GNUC__) || defined(__clang__)
+#define regalloc_Model1_mlgo_gnu 1
+#else
+#define regalloc_Model1_mlgo_gnu 0
+#endif
+
 #ifndef regalloc_Model1_mlgo_small
 #define regalloc_Model1_mlgo_small 0
 #endif
 
 /* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !regalloc_Model1_mlgo_small
+#if regalloc_Model1_mlgo_gnu && defined(__OPTIMIZE__) && !regalloc_Model1_mlgo_small
 #define regalloc_Model1_mlgo_specialize 1
 #else
 #define regalloc_Model1_mlgo_specialize 0
@@ -168,20 +175,20 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 
 #if regalloc_Model1_mlgo_specialize
 #define regalloc_Model1_mlgo_function static inline __attribute__((always_inline, regalloc_Model1_mlgo_attributes))
-#elif defined(__GNUC__)
+#elif regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_function static inline __attribute__((regalloc_Model1_mlgo_attributes))
 #else
 #define regalloc_Model1_mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
-#ifdef __GNUC__
+#if regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_step static __attribute__((noinline, regalloc_Model1_mlgo_attributes))
 #else
 #define regalloc_Model1_mlgo_step static
 #endif
 
-#ifdef __GNUC__
+#if regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_api static inline __attribute__((unused))
 #else
 #define regalloc_Model1_mlgo_api static inline
@@ -198,7 +205,7 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
-#ifdef __GNUC__
+#if regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_may_alias __attribute__((may_alias))
 #else
 #define regalloc_Model1_mlgo_may_alias
@@ -224,17 +231,16 @@ typedef intptr_t regalloc_Model1_mlgo_index;
 enum { regalloc_Model1_mlgo_type_i1, regalloc_Model1_mlgo_type_i8, regalloc_Model1_mlgo_type_i16, regalloc_Model1_mlgo_type_i32, regalloc_Model1_mlgo_type_i64, regalloc_Model1_mlgo_type_f32 };
 
 /* Keeps a loop from becoming a call of memcpy or memset. */
-#ifdef __GNUC__
+#if regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_keep_loop() __asm__ volatile("")
 #else
 #define regalloc_Model1_mlgo_keep_loop() ((void)0)
 #endif
 
 /* The most bytes that one load and store can move, at any alignment. */
-#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#if regalloc_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define regalloc_Model1_mlgo_widest_move 16
-#elif defined(__GNUC__) &&                                                                         \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif regalloc_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define regalloc_Model1_mlgo_widest_move 4
 #else
 #define regalloc_Model1_mlgo_widest_move 1
@@ -279,7 +285,7 @@ typedef int32_t regalloc_Model1_mlgo_vi;
 #define regalloc_Model1_mlgo_mask(comparison) (-(regalloc_Model1_mlgo_vi)(comparison))
 
 /* Hides a value from the optimiser, so that it is rounded to float and never fused. */
-#if !defined(__GNUC__)
+#if !regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_settle(x) ((x) = *(volatile float *)&(x))
 #elif defined(__SSE2_MATH__)
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+x"(x))
@@ -462,7 +468,7 @@ regalloc_Model1_mlgo_function regalloc_Model1_mlgo_index regalloc_Model1_mlgo_ax
   return out / p->inner * p->length * p->inner + out % p->inner;
 }
 
-#ifdef __GNUC__
+#if regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_offset_of(type, member) __builtin_offsetof(type, member)
 #else
 #define regalloc_Model1_mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
@@ -493,17 +499,17 @@ regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_clear(void *memory, size
 
 /* A program linked with -ffast-math flushes subnormals to zero. `mlgo_odd_modes` are the bits of
    the control register for that, and for rounding other than to nearest. */
-#if defined(__GNUC__) && defined(__SSE2__)
+#if regalloc_Model1_mlgo_gnu && defined(__SSE2__)
 typedef uint32_t regalloc_Model1_mlgo_modes;
 #define regalloc_Model1_mlgo_odd_modes 0xe040
 #define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
 #define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
-#elif defined(__GNUC__) && defined(__aarch64__) && defined(__ARM_FP)
+#elif regalloc_Model1_mlgo_gnu && defined(__aarch64__) && defined(__ARM_FP)
 typedef uintptr_t regalloc_Model1_mlgo_modes;
 #define regalloc_Model1_mlgo_odd_modes 0x1c00000
 #define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
 #define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
-#elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
+#elif regalloc_Model1_mlgo_gnu && defined(__arm__) && defined(__ARM_FP)
 typedef uintptr_t regalloc_Model1_mlgo_modes;
 #define regalloc_Model1_mlgo_odd_modes 0x1c00000
 #define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
@@ -753,6 +759,7 @@ public:
 #pragma clang diagnostic pop
 #endif
 
+#undef regalloc_Model1_mlgo_gnu
 #undef regalloc_Model1_mlgo_small
 #undef regalloc_Model1_mlgo_specialize
 #undef regalloc_Model1_mlgo_attributes

@@ -19,6 +19,13 @@ TARGETS = {
         for core in ("m0", "m4")
         for level in "2s"
     },
+    **{
+        f"m4f-O{level}": (
+            CORTEX_M.flags("-mcpu=cortex-m4", "-mfloat-abi=hard", f"-O{level}"),
+            ["-lgcc"],
+        )
+        for level in "0s"
+    },
 }
 
 

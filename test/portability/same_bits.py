@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from elements import random_bits, random_values
 from graph import Graph
-from harness import Program, ToolError, differences, lower
+from harness import UNFUSED, Program, ToolError, differences, lower
 from run_model import parse_options, read_sections
 from targets import AARCH64, CLANG, CLANGXX, GCC, GXX, S390X, TCC, native_isas
 
@@ -81,6 +81,8 @@ def float_functions():
     results += [
         g.binary("add", g.binary("mul", x, y), x),
         g.reduce("sum", g.binary("mul", x, y), 0),
+        g.matmul(g.reshape(x, [1, 37, 1]), g.reshape(y, [1, 1, 37])),
+        g.matmul(g.reshape(x, [1, 1, 37]), g.reshape(y, [1, 37, 1])),
     ]
     return g.mlir(*results)
 
@@ -88,14 +90,16 @@ def float_functions():
 def models(graph_count):
     """Each one's name, text and options."""
     yield "float_functions", float_functions(), []
+    yield "unfused_policy", TESTS.parent / "models" / "size.mlir", [UNFUSED]
     for file in sorted(TESTS.glob("operators/*.mlir")):
         for index, section in enumerate(read_sections(file)):
             yield f"{file.stem.replace('-', '_')}_{index}", section, parse_options(section)
     for name in ("size", "evict"):
         yield f"{name}_policy", TESTS.parent / "models" / f"{name}.mlir", []
-    for family in compare.FAMILIES:
-        for sample in (compare.draw_sample(family, 1000 + seed) for seed in range(graph_count)):
-            yield sample.name, sample.text, []
+    for index, family in enumerate(compare.FAMILIES):
+        for seed in range(graph_count):
+            sample = compare.draw_sample(family, 1000 + seed)
+            yield sample.name, sample.text, [UNFUSED] if (index + seed) % 3 == 2 else []
 
 
 def lower_models(scratch, graph_count, mode, only=""):

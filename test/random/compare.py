@@ -21,7 +21,7 @@ import policies
 import quantized
 import reference
 from draft import Draft
-from harness import UNOPTIMISED, Program, ToolError, differences, lower
+from harness import UNFUSED, UNOPTIMISED, Program, ToolError, differences, lower
 from in_profile import InProfile
 from targets import AARCH64, CLANG, GCC, TCC, flags_in_turn, native_isas
 
@@ -84,8 +84,9 @@ def compare(options, verdicts, names):
     texts = [sample.text for sample in samples]
     stem = samples[0].name + (f"_and_{len(samples) - 1}" if samples[1:] else "")
     model, mode = batches.merge(texts), f"--optimize={options.optimize}"
-    plain = lower(model, options.scratch / "plain" / f"{stem}.h", UNOPTIMISED)
-    fast = lower(model, options.scratch / f"{stem}.h", mode)
+    arithmetic = [UNFUSED] if names[0][1] % 4 == 3 else []  # by the seed, so a repeat has it too
+    plain = lower(model, options.scratch / "plain" / f"{stem}.h", UNOPTIMISED, *arithmetic)
+    fast = lower(model, options.scratch / f"{stem}.h", mode, *arithmetic)
     runs = [list(chain(*run)) for run in zip(*(sample.runs for sample in samples), strict=True)]
     [expected] = Program([plain], TCC).run([runs])
     for turn, isa in enumerate(options.isas, names[0][1] // 2):

@@ -16,6 +16,7 @@ from elements import DTYPES, bits, first_difference, to_array
 
 HOST = Path(__file__).with_name("host.c")
 UNOPTIMISED = "--disable=all"
+UNFUSED = "--arithmetic=unfused"
 RESET = "reset"  # in place of a run's inputs: go on with a new instance
 
 

@@ -10,12 +10,19 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* clang-cl has GNU C's extensions, but does not say so. */
+#if defined(__GNUC__) || defined(__clang__)
+#define mlgo_gnu 1
+#else
+#define mlgo_gnu 0
+#endif
+
 #ifndef mlgo_small
 #define mlgo_small 0
 #endif
 
 /* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
-#if defined(__GNUC__) && defined(__OPTIMIZE__) && !mlgo_small
+#if mlgo_gnu && defined(__OPTIMIZE__) && !mlgo_small
 #define mlgo_specialize 1
 #else
 #define mlgo_specialize 0
@@ -32,20 +39,20 @@
 
 #if mlgo_specialize
 #define mlgo_function static inline __attribute__((always_inline, mlgo_attributes))
-#elif defined(__GNUC__)
+#elif mlgo_gnu
 #define mlgo_function static inline __attribute__((mlgo_attributes))
 #else
 #define mlgo_function static inline
 #endif
 
 /* Steps stay apart, which keeps stack frames small and compile time linear. */
-#ifdef __GNUC__
+#if mlgo_gnu
 #define mlgo_step static __attribute__((noinline, mlgo_attributes))
 #else
 #define mlgo_step static
 #endif
 
-#ifdef __GNUC__
+#if mlgo_gnu
 #define mlgo_api static inline __attribute__((unused))
 #else
 #define mlgo_api static inline
@@ -91,7 +98,7 @@
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
-#ifdef __GNUC__
+#if mlgo_gnu
 #define mlgo_may_alias __attribute__((may_alias))
 #else
 #define mlgo_may_alias
@@ -137,17 +144,16 @@ mlgo_function mlgo_index mlgo_round_up(mlgo_index a, mlgo_index b) {
 }
 
 /* Keeps a loop from becoming a call of memcpy or memset. */
-#ifdef __GNUC__
+#if mlgo_gnu
 #define mlgo_keep_loop() __asm__ volatile("")
 #else
 #define mlgo_keep_loop() ((void)0)
 #endif
 
 /* The most bytes that one load and store can move, at any alignment. */
-#if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
+#if mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define mlgo_widest_move 16
-#elif defined(__GNUC__) &&                                                                         \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define mlgo_widest_move 4
 #else
 #define mlgo_widest_move 1

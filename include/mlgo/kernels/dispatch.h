@@ -9,20 +9,25 @@
 #define MLGO_ISA_AVX2 4
 #define MLGO_ISA_AVX512 5
 #define MLGO_ISA_AVX512_VNNI 6
-/* The oldest and the newest instruction set to compile a path for. Windows stays with SSE2: gcc
-   does not align its stack for more there. */
+/* The oldest and the newest instruction set to compile a path for. On Windows, gcc misaligns a wide
+   vector that it passes to a function (its bug 54412), so it gets them only if all are inlined. */
+#if defined(_WIN32) && !defined(__clang__) && !mlgo_specialize
+#define mlgo_has_wide_vectors 0
+#else
+#define mlgo_has_wide_vectors 1
+#endif
 #if defined(MLGO_ISA)
 #if MLGO_ISA < MLGO_ISA_PLAIN || MLGO_ISA > MLGO_ISA_AVX512_VNNI
 #error "MLGO_ISA must be one of the MLGO_ISA_ names above"
 #endif
 #define mlgo_oldest_isa MLGO_ISA
-#elif !defined(__GNUC__) || (defined(__clang__) ? __clang_major__ < 9 : __GNUC__ < 9)
+#elif !mlgo_gnu || (defined(__clang__) ? __clang_major__ < 9 : __GNUC__ < 9)
 #define mlgo_oldest_isa MLGO_ISA_PLAIN
 #elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
 #define mlgo_oldest_isa MLGO_ISA_NEON
 #elif !defined(__x86_64__) || !defined(__SSE2__)
 #define mlgo_oldest_isa MLGO_ISA_PLAIN
-#elif defined(_WIN32) || !defined(__AVX2__) || !defined(__FMA__)
+#elif !mlgo_has_wide_vectors || !defined(__AVX2__) || !defined(__FMA__)
 #define mlgo_oldest_isa MLGO_ISA_SSE2
 #elif !defined(__AVX512BW__) || !defined(__AVX512DQ__) || !defined(__AVX512VL__)
 #define mlgo_oldest_isa MLGO_ISA_AVX2
@@ -31,7 +36,7 @@
 #else
 #define mlgo_oldest_isa MLGO_ISA_AVX512_VNNI
 #endif
-#if defined(MLGO_ISA) || defined(_WIN32) || mlgo_oldest_isa < MLGO_ISA_SSE2
+#if defined(MLGO_ISA) || !mlgo_has_wide_vectors || mlgo_oldest_isa < MLGO_ISA_SSE2
 #define mlgo_newest_isa mlgo_oldest_isa
 #else
 #define mlgo_newest_isa MLGO_ISA_AVX512_VNNI

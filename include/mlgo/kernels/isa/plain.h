@@ -29,7 +29,7 @@ typedef uint64_t mlgo_vul;
 #define mlgo_mask(comparison) (-(mlgo_vi)(comparison))
 
 /* Hides a value from the optimiser, so that it is rounded to float and never fused. */
-#if !defined(__GNUC__)
+#if !mlgo_gnu
 #define mlgo_settle(x) ((x) = *(volatile float *)&(x))
 #elif defined(__SSE2_MATH__)
 #define mlgo_settle(x) __asm__("" : "+x"(x))
@@ -55,8 +55,8 @@ mlgo_inline mlgo_vf mlgo_rounded(mlgo_vf x) {
 
 /* a * b + c, rounded once. */
 mlgo_inline mlgo_vf mlgo_fuse(mlgo_vf a, mlgo_vf b, mlgo_vf c) {
-#if defined(__GNUC__) && (defined(__FP_FAST_FMAF) || defined(__FMA__) || defined(__riscv_flen) ||  \
-                          (defined(__ARM_FEATURE_FMA) && defined(__ARM_FP)))
+#if mlgo_gnu && (defined(__FP_FAST_FMAF) || defined(__FMA__) || defined(__riscv_flen) ||           \
+                 (defined(__ARM_FEATURE_FMA) && defined(__ARM_FP)))
   mlgo_vf sum = __builtin_fmaf(a, b, c);
   mlgo_settle(sum);
   return sum;

@@ -12,7 +12,7 @@
 #else
 #define mlgo_alignment 64
 #endif
-#if defined(_MSC_VER) && !defined(__GNUC__)
+#if defined(_MSC_VER) && !mlgo_gnu
 #define mlgo_constant __declspec(align(mlgo_alignment)) static const
 #elif defined(MLGO_WEIGHTS_SECTION)
 #define mlgo_constant                                                                              \
@@ -22,13 +22,13 @@
 #endif
 
 /* Excuses a string that is longer than C99 requires a compiler to take. */
-#ifdef __GNUC__
+#if mlgo_gnu
 #define mlgo_long_string __extension__
 #else
 #define mlgo_long_string
 #endif
 
-#ifdef __GNUC__
+#if mlgo_gnu
 #define mlgo_offset_of(type, member) __builtin_offsetof(type, member)
 #else
 #define mlgo_offset_of(type, member) ((size_t)(uintptr_t)&((type *)0)->member)
@@ -59,17 +59,17 @@ mlgo_function void mlgo_clear(void *memory, size_t bytes) {
 
 /* A program linked with -ffast-math flushes subnormals to zero. `mlgo_odd_modes` are the bits of
    the control register for that, and for rounding other than to nearest. */
-#if defined(__GNUC__) && defined(__SSE2__)
+#if mlgo_gnu && defined(__SSE2__)
 typedef uint32_t mlgo_modes;
 #define mlgo_odd_modes 0xe040
 #define mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
 #define mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
-#elif defined(__GNUC__) && defined(__aarch64__) && defined(__ARM_FP)
+#elif mlgo_gnu && defined(__aarch64__) && defined(__ARM_FP)
 typedef uintptr_t mlgo_modes;
 #define mlgo_odd_modes 0x1c00000
 #define mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
 #define mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
-#elif defined(__GNUC__) && defined(__arm__) && defined(__ARM_FP)
+#elif mlgo_gnu && defined(__arm__) && defined(__ARM_FP)
 typedef uintptr_t mlgo_modes;
 #define mlgo_odd_modes 0x1c00000
 #define mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
