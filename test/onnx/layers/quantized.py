@@ -168,6 +168,8 @@ def matmul_of_bits(s):
 
 
 def qlinear_others(s):
+    if s.style == "variable":
+        s.style = "plain"  # ONNX Runtime crashes on some of these parameters as inputs
     q = _Quantizer(s, exact=False)
     window, sizes = _window(s, 2, dilates=False)
     shape = (1, s.integer(1, 9), *sizes)

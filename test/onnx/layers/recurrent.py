@@ -38,6 +38,8 @@ def _layer(s, kind, gates, functions, **attributes):
         if s.chance(0.4):
             # Its RNN takes parameters by direction, and not in order.
             choices = [name for name, count in ACTIVATIONS.items() if kind != "RNN" or not count]
+            if kind == "GRU":
+                choices.remove("Softplus")  # an update gate far above 1 makes the state explode
             attributes |= _activations(s, ways * functions, choices)
     state_shape = (batch, ways, width) if batch_first else (ways, batch, width)
     return s.op(
