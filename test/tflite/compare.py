@@ -42,7 +42,7 @@ class Case:
 
 
 def build(cases):
-    """One model of all the cases, and its runs' inputs. mlgoc takes longer to start than to read."""
+    """One model of all the cases, which saves starting mlgoc for each, and its runs' inputs."""
     graph = Graph(Model())
     for case in cases:
         graph.model.rng = np.random.default_rng(zlib.crc32(str(case).encode()))
@@ -113,9 +113,7 @@ def main():
     for complaint, count in unjudged.items():
         print(f"LiteRT cannot run {count} of {complaint}")
     failures = count_failures(lambda batch: check(batch, options.scratch), cases, BATCH)
-    print(
-        f"{len(cases) - failures} of {len(cases)} cases agree; LiteRT ran all but {unjudged.total()}"
-    )
+    print(f"{len(cases) - failures} of {len(cases)} cases agree")
     if options.table and not failures:
         write_table(options.table, cases)
     return bool(failures)

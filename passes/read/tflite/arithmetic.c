@@ -132,11 +132,38 @@ Value read_comparison(Op *op) {
   return binary((Binary)op->row->variant, lifted(a, 8, a->scale), lifted(b, 8, b->scale));
 }
 
+/* Only TFLite Micro sums quantized values. It counts the zero point once too often; we do not. */
+static Value summand(const Op *op, size_t index) {
+  const Tensor *x = in(op, index), *first = in(op, 0);
+  if (!is_quantized(first))
+    return x->value;
+  expect(op->r, x->element == I8 && quantized(op, x)->scale == first->scale,
+         "quantized inputs must be i8, and share one scale");
+  return centered(x);
+}
+
+static Value from_summands(const Op *op, Value sum) {
+  if (!is_quantized(in(op, 0)))
+    return sum;
+  /* As many bits after the point as leave room for any sum that does not saturate. */
+  const double factor = in(op, 0)->scale / quantized(op, out(op))->scale;
+  const int room = (int)fmax(0, fmin(19, 22 + floor(log2(factor))));
+  const double most = ldexp(1, 31 - room) - 1;
+  return scaled_to_output(op, with_scalar(SHIFT_LEFT, clamp(sum, -most, most), room),
+                          ldexp(in(op, 0)->scale, -room));
+}
+
 Value read_add_n(Op *op) {
-  Value sum = value_in(op, 0);
+  Value sum = summand(op, 0);
   for (size_t i = 1; i < op->inputs.count; i++)
-    sum = clamp(add(sum, value_in(op, i)), -FLT_MAX, FLT_MAX);
-  return sum;
+    sum = clamp(add(sum, summand(op, i)), -FLT_MAX, FLT_MAX);
+  return from_summands(op, sum);
+}
+
+Value read_cumsum(Op *op) {
+  const int64_t axis = integer_of(value_in(op, 1), "its axis");
+  return from_summands(
+      op, accumulate(SUM, summand(op, 0), axis, option(op, "exclusive"), option(op, "reverse")));
 }
 
 Value read_right_shift(Op *op) {

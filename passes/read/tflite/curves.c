@@ -92,10 +92,9 @@ static Value sigmoid_argument(const Op *op, bool is_tanh) {
   return with_scalar(SHIFT_RIGHT_ROUND, with_scalar(MULTIPLY, centered(x), trunc(factor)), shift);
 }
 
-Value sigmoid_of_words(const Op *op, bool is_tanh) {
-  expect_quantization(op, out(op), 0x1p-15, 0);
+Value tabled_sigmoid(Value x, bool is_tanh) {
   const int bits = is_tanh ? 8 : 9; /* tanh(x) = 2 * sigmoid(2 * x) - 1 */
-  const Value x = sigmoid_argument(op, is_tanh), size = unary(ABS, x), table = sigmoid_table(op->r);
+  const Value size = unary(ABS, x), table = sigmoid_table(x->r);
   const Value index = with_scalar(SHIFT_RIGHT, size, bits), base = look_up(table, index);
   const Value slope = subtract(look_up(table, with_scalar(ADD, index, 1)), base);
   const Value line = add(with_scalar(SHIFT_LEFT, base, bits),
@@ -105,5 +104,10 @@ Value sigmoid_of_words(const Op *op, bool is_tanh) {
   const Value mirrored =
       where(with_scalar(LESS, x, 0), subtract(scalar_like(x, (1 << (16 + bits)) - 1), y), y);
   const Value rounded = with_scalar(SHIFT_RIGHT_ROUND, mirrored, is_tanh ? 8 : 10);
-  return cast(is_tanh ? with_scalar(SUBTRACT, rounded, 32768) : rounded, I16);
+  return is_tanh ? with_scalar(SUBTRACT, rounded, 32768) : rounded;
+}
+
+Value sigmoid_of_words(const Op *op, bool is_tanh) {
+  expect_quantization(op, out(op), 0x1p-15, 0);
+  return cast(tabled_sigmoid(sigmoid_argument(op, is_tanh), is_tanh), I16);
 }

@@ -19,5 +19,7 @@ Value interpolate_curve(Value x, const Curve *curve);
 Value apply_curve(const Op *op, Curve curve);
 /* For i16, LOGISTIC and TANH share a table of their own. */
 Value sigmoid_of_words(const Op *op, bool is_tanh);
+/* That table, on i32: from units of 1 / (3 * 4096) to units of 2^-15. */
+Value tabled_sigmoid(Value x, bool is_tanh);
 
 #endif

@@ -1,4 +1,5 @@
-/* The LSTM cell with i8 inputs and weights, and an i16 state. Gates' sums have 3 integer bits. */
+/* The LSTM cells with i8 weights and an i16 state. Gates' sums have 3 integer bits. */
+#include "read/tflite/curves.h"
 #include "read/tflite/fixed_point.h"
 #include "read/tflite/recurrent.h"
 
@@ -27,9 +28,11 @@ static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors 
     for (int64_t row = dim(parts.items[i], 0); row--;)
       PUSH(op->r->c, by, multiplier_of(op->r, factor));
   }
-  expect(op->r, x->element == I8, "in integers, its input and its output must be i8");
-  const Value sums =
-      dense(with_zero(x, integer_scalar(op->r, I8, as->zero)), concat(parts, 0), bias);
+  expect(op->r, x->element == out(op)->element && x->element != U8,
+         "in integers, its input and its output must both be i8, or both i16");
+  Tensor operand = *as;
+  operand.value = x;
+  const Value sums = dense(integer_operand(op, &operand), concat(parts, 0), integer_bias(x, bias));
   return scale_channels(sums, by.items, (int64_t)by.count, 0, 0, to);
 }
 
@@ -99,7 +102,7 @@ static Value projected(const Cell *cell, Value hidden) {
                  lstm->projection_clip, quantized(op, out(op))->scale, I8);
 }
 
-static ValueList step(void *context, ValueList arguments) {
+static ValueList byte_step(void *context, ValueList arguments) {
   const Cell *cell = context;
   const Lstm *lstm = cell->lstm;
   const Value recurrent = gate_products(cell, lstm->output_state, arguments.items[0],
@@ -124,23 +127,57 @@ static ValueList step(void *context, ValueList arguments) {
   return lasting_list(lstm->op, VALUE_LIST(output, cast(state, I16), output));
 }
 
-Value integer_lstm(const Lstm *lstm, Value sequence) {
+/* With i16 inputs, which only TFLite Micro runs. So this follows that. */
+static ValueList word_step(void *context, ValueList arguments) {
+  const Cell *cell = context;
+  const Lstm *lstm = cell->lstm;
+  const Value recurrent = gate_products(cell, lstm->output_state, arguments.items[0],
+                                        lstm->recurrent_weights, NULL, I16);
+  const Value sums = as_word(add(cast(recurrent, I32), cast(arguments.items[2], I32)));
+  Value gates[4];
+  for (int gate = 0; gate < 4; gate++)
+    gates[gate] =
+        tabled_sigmoid(with_scalar(MULTIPLY, gate_part(lstm, sums, gate), 3), gate == CELL_GATE);
+  const Value kept = scale(multiply(gates[FORGET_GATE], cast(arguments.items[1], I32)), 0x1p-15);
+  const Value fresh =
+      scale(multiply(gates[INPUT_GATE], gates[CELL_GATE]), 0x1p-30 / lstm->cell_state->scale);
+  const Value state = clipped(as_word(add(as_word(kept), as_word(fresh))), lstm->cell_clip,
+                              lstm->cell_state->scale, I16);
+  const Value argument =
+      with_scalar(SHIFT_RIGHT_ROUND, with_scalar(MULTIPLY, state, 3 << (15 + cell->cell_power)), 3);
+  const Value passed = multiply(gates[OUTPUT_GATE], tabled_sigmoid(argument, true));
+  const Value output = to_output(lstm->op, scale(passed, 0x1p-30 / lstm->output_state->scale));
+  return lasting_list(lstm->op, VALUE_LIST(output, cast(state, I16), output));
+}
+
+static void find_inner_scales(Cell *cell) {
+  const Lstm *lstm = cell->lstm;
   const Op *op = lstm->op;
   const Vector inner = vector_field(op->table, OPERATOR_INTERMEDIATES, I32);
-  expect(
-      op->r, inner.count == 5 && !lstm->is_diagonal && lstm->cell_state->element == I16,
-      "in integers, only the form with an i16 state and five intermediate tensors is implemented");
+  expect(op->r, inner.count == 5,
+         "with i8, only the form with five intermediate tensors is implemented");
+  cell->hidden = quantized(op, tensor_at(op->frame, integer_at(inner, 4)));
+  for (int gate = lstm->first_gate; gate < 4 && lstm->norms[gate]; gate++)
+    cell->gate_scales[gate] = quantized(op, tensor_at(op->frame, integer_at(inner, gate)))->scale;
+}
+
+Value integer_lstm(const Lstm *lstm, Value sequence) {
+  const Op *op = lstm->op;
+  expect(op->r, !lstm->is_diagonal && lstm->cell_state->element == I16,
+         "in integers, it needs an i16 state and whole recurrent matrices");
   const double power = log2(quantized(op, lstm->cell_state)->scale);
-  Cell cell = {.lstm = lstm,
-               .hidden = quantized(op, tensor_at(op->frame, integer_at(inner, 4))),
-               .cell_power = (int)lround(power)};
+  Cell cell = {lstm, {0x1p-12F, 0x1p-12F, 0x1p-12F, 0x1p-12F}, NULL, (int)lround(power)};
   expect(op->r, fabs(power - cell.cell_power) < 1e-3 && power > -15.5 && power < -8.5,
          "its state's scale must be a power of two from 2^-15 to 2^-9");
-  for (int gate = lstm->first_gate; gate < 4; gate++)
-    cell.gate_scales[gate] =
-        lstm->norms[gate] ? quantized(op, tensor_at(op->frame, integer_at(inner, gate)))->scale
-                          : 0x1p-12F;
+  const bool is_wide = sequence->element == I16;
+  if (is_wide)
+    expect(op->r,
+           lstm->first_gate == INPUT_GATE && !lstm->peepholes[OUTPUT_GATE] &&
+               !lstm->norms[OUTPUT_GATE] && !lstm->projection,
+           "with i16, it needs all four gates, and no peepholes, normalization or projection");
+  else
+    find_inner_scales(&cell);
   const Value products =
       gate_products(&cell, in(op, 0), sequence, lstm->input_weights, gate_biases(lstm), I16);
-  return run_lstm(lstm, products, step, &cell);
+  return run_lstm(lstm, products, is_wide ? word_step : byte_step, &cell);
 }

@@ -104,11 +104,6 @@ Value read_top_k(Op *op) {
   return give(op, VALUE_LIST(gather_elements(x, indices, -1), cast(indices, is_short ? I16 : I32)));
 }
 
-Value read_cumsum(Op *op) {
-  return accumulate(SUM, value_in(op, 0), integer_of(value_in(op, 1), "its axis"),
-                    option(op, "exclusive"), option(op, "reverse"));
-}
-
 Value read_l2_normalization(Op *op) {
   const Tensor *x = in(op, 0);
   const Value values = is_float(x->value) ? x->value : centered(x);

@@ -171,14 +171,14 @@ Read read_relu, read_leaky_relu, read_prelu, read_hard_swish, read_function, rea
     read_abs, read_square;
 /* arithmetic.c */
 Read read_add, read_mul, read_div, read_squared_difference, read_binary, read_floor_div,
-    read_extremum, read_comparison, read_add_n, read_right_shift, read_select, read_bucketize;
+    read_extremum, read_comparison, read_add_n, read_cumsum, read_right_shift, read_select,
+    read_bucketize;
 /* conversions.c */
 Read read_cast, read_bitcast, read_quantize, read_dequantize, read_fake_quant, read_densify;
 /* softmax.c */
 Read read_softmax, read_log_softmax;
 /* reductions.c */
-Read read_reduce, read_arg_extremum, read_top_k, read_cumsum, read_l2_normalization,
-    read_local_response;
+Read read_reduce, read_arg_extremum, read_top_k, read_l2_normalization, read_local_response;
 /* convolutions.c and dense.c */
 Read read_conv, read_depthwise_conv, read_conv_3d, read_transpose_conv, read_conv_3d_transpose,
     read_transpose_conv_bias, read_fully_connected, read_batch_matmul;
