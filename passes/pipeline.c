@@ -5,6 +5,7 @@
 #include "ir/helpers.h"
 #include "passes.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const Stage pipeline_stages[] = {
@@ -32,6 +33,8 @@ const Stage pipeline_stages[] = {
     {"mlgo-skip-rows", "Leave out the rows that a select discards", skip_dead_rows, NULL, true},
     {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
     {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},
+    {"mlgo-vectorize", "Choose how each loop goes, and the instruction sets with a path",
+     vectorize_steps, NULL, false},
     {"mlgo-plan", "Place buffers in scratch memory by liveness", plan_memory, NULL, false},
     {"mlgo-spell-weights", "Write megabytes of weights as strings, which compile faster",
      spell_large_weights, NULL, true},
@@ -119,8 +122,9 @@ void pipeline_add_stage(MlirOpPassManager manager, const Stage *stage) {
 
 bool pipeline_run_stage(MlirOperation module, const Stage *stage) {
   const MlirPassManager manager = mlirPassManagerCreate(mlirOperationGetContext(module));
-  /* MLIR has nothing to verify in the mlgo dialect. */
-  mlirPassManagerEnableVerifier(manager, stage == &pipeline_stages[pipeline_stage_count - 1]);
+  /* Verifying after every pass would double the time, so that is for tests. */
+  mlirPassManagerEnableVerifier(manager, stage == &pipeline_stages[pipeline_stage_count - 1] ||
+                                             getenv("MLGO_VERIFY"));
   pipeline_add_stage(mlirPassManagerGetAsOpPassManager(manager), stage);
   const bool succeeded = mlirLogicalResultIsSuccess(mlirPassManagerRunOnOp(manager, module));
   mlirPassManagerDestroy(manager);

@@ -19,6 +19,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["PYTHONPATH"] = str(source / "test" / "support")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["MLGO_VERIFY"] = "1"
 # What pip and Hugging Face's client need to download the real models.
 for name, value in os.environ.items():
     if re.fullmatch(r"HOME|(PIP|HF|SSL)_\w+|\w+_(CA_BUNDLE|PROXY)", name, re.IGNORECASE):

@@ -12,30 +12,29 @@ typedef struct {
 
 typedef LIST(Section) Sections;
 
-static bool needs_isa(const Emitter *e, Isa isa) {
-  for (size_t i = 0; i < e->routines.count && !e->c->options.small; i++) {
-    const MlirOperation op = e->routines.items[i]->op;
-    const bool has_dot_products =
-        get_int(op, "packed") && same_text(get_string(op, "type"), "type_i8");
-    if (e->routines.items[i]->is_tuned && (isa != AVX512_VNNI || has_dot_products))
+static bool has_path(const Emitter *e, Isa isa) {
+  const MlirAttribute paths = get_attribute(e->c->module, "mlgo.paths");
+  if (!paths.ptr)
+    fail(e->c, "no paths are chosen; run the passes up to mlgo-plan first");
+  for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(paths); i++)
+    if (same_text(string_value(mlirArrayAttrGetElement(paths, i)), isas[isa].name))
       return true;
-  }
   return false;
 }
 
-static Sections choose_sections(Emitter *e) {
+static Sections list_sections(Emitter *e) {
   Sections sections = {0};
   for (Isa isa = 0; isa < ISA_COUNT; isa++)
-    if (isa == PLAIN || needs_isa(e, isa))
+    if (has_path(e, isa) || isa == PLAIN)
       PUSH(e->c, sections, (Section){.isa = isa, .newest = isa});
     else
       sections.items[sections.count - 1].newest = isa;
   return sections;
 }
 
-static void emit_routines(Emitter *e, bool tuned) {
+static void emit_routines(Emitter *e, bool with_paths) {
   for (size_t i = 0; i < e->routines.count; i++)
-    if (e->routines.items[i]->is_tuned == tuned)
+    if (has_paths(e->routines.items[i]->op) == with_paths)
       emit_routine(e, e->routines.items[i]);
 }
 
@@ -62,21 +61,6 @@ static Values begin_public_function(Emitter *e, const char *suffix, MlirType res
       e, use(e, PLAIN, "api"), format(e->c, "%s_%s", e->name, suffix), result_type, count, types);
   e->instance = parameters.items[0];
   return parameters;
-}
-
-/* A variable that starts with one value throughout is filled from a short run of it. */
-static void shorten_initial_splats(Compilation *c) {
-  const Cursor end = cursor(c);
-  FOR_EACH_OP (op, end.block) {
-    Scalar splat;
-    if (!is_op(op, "mlgo.initialize") || !get_splat(operand(op, 0), &splat))
-      continue;
-    const MlirValue whole = operand(op, 0);
-    move_before(c, op);
-    mlirOperationSetOperand(op, 0,
-                            build_splat(c, element_of(whole), smaller(count_of(whole), 16), splat));
-  }
-  move_to(c, end);
 }
 
 static void emit_init(Emitter *e, Operations originals) {
@@ -171,12 +155,11 @@ static bool uses_floats(Compilation *c) {
 
 bool emit_c(Compilation *c) {
   Emitter e = {.c = c, .name = model_name(c), .uses_floats = uses_floats(c)};
-  shorten_initial_splats(c);
   const Operations originals = operations_in(c, c->block);
   load_library(&e);
   collect_ports(&e);
   collect_steps(&e);
-  const Sections sections = choose_sections(&e);
+  const Sections sections = list_sections(&e);
 
   const MlirOperation top = verbatim(&e, "");
   verbatim(&e, declarations(&e));

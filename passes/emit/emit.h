@@ -3,16 +3,7 @@
 #define MLGO_EMIT_EMIT_H
 
 #include "ir/steps.h"
-
-/* In the order of the MLGO_ISA_ macros. */
-typedef enum { PLAIN, NEON, SSE2, AVX2, AVX512, AVX512_VNNI, ISA_COUNT } Isa;
-
-typedef struct {
-  const char *name, *macro;
-  int lanes;
-} IsaInfo;
-
-extern const IsaInfo isas[ISA_COUNT];
+#include "targets.h"
 
 /* A place in a buffer or a constant. */
 typedef struct {
@@ -25,7 +16,6 @@ typedef struct {
 typedef struct {
   MlirOperation op; /* the first step that needs it */
   const char *name;
-  bool is_tuned; /* has a form for each instruction set */
 } Routine;
 
 typedef struct {
@@ -61,7 +51,6 @@ typedef struct {
 void load_library(Emitter *e);
 /* The header's name for the kernels' mlgo_`name`, which it will then include. */
 const char *use(Emitter *e, Isa isa, const char *name);
-bool is_tuned_kernel(Emitter *e, const char *name);
 /* Everything that was used of one instruction set. */
 const char *used_text(Emitter *e, Isa isa);
 const char *macro_undefinitions(Emitter *e);
@@ -96,7 +85,6 @@ const char *emit_schedule(Emitter *e);
 MlirValue address_of(Emitter *e, Pointer pointer);
 
 /* loops.c */
-bool loop_is_tuned(MlirOperation loop);
 /* `pointers` are the row list, if any, and then one for each load, store and table. */
 void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers);
 

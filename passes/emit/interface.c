@@ -1,8 +1,6 @@
 /* What a header shows its user: the banner, the instance, the descriptor and the C++ class. */
 #include "emit/emit.h"
 
-#include "ir/layers.h"
-
 #include <ctype.h>
 #include <mlgo/version.h>
 #include <string.h>
@@ -137,21 +135,6 @@ static int64_t largest_object(Emitter *e) {
   return largest;
 }
 
-static int layer_kinds(const Emitter *e) {
-  int kinds = 0;
-  for (size_t i = 0; i < e->routines.count; i++) {
-    const MlirOperation op = e->routines.items[i]->op;
-    if (!is_op(op, "mlgo.tiled_conv"))
-      continue;
-    const Layer layer = get_geometry(op);
-    kinds |= element_of(operand(op, 0)) == F32 ? mlgo_float_layers : mlgo_int8_layers;
-    kinds |= get_int(op, "has_rows") ? mlgo_listed_layers : mlgo_unlisted_layers;
-    kinds |= layer.sparse ? mlgo_sparse_layers : mlgo_unsparse_layers;
-    kinds |= mlgo_is_padded(&layer) ? mlgo_padded_layers : mlgo_unpadded_layers;
-  }
-  return kinds;
-}
-
 const char *declarations(Emitter *e) {
   Compilation *c = e->c;
   Text members = {0};
@@ -167,8 +150,8 @@ const char *declarations(Emitter *e) {
   const int length = (int)(strstr(types, "\n\n#endif") - types);
   return fill_in(e, "emit/declarations.in",
                  NAMES("members", members.items, "model_types", format(c, "%.*s", length, types),
-                       "layer_kinds", format(c, "%d", layer_kinds(e)), "small",
-                       c->options.small ? "1" : "0", "ieee_begin",
+                       "layer_kinds", format(c, "%" PRId64, get_int(c->module, "mlgo.layer_kinds")),
+                       "small", c->options.small ? "1" : "0", "ieee_begin",
                        for_floats(e, "emit/ieee_begin.in"), "largest_object",
                        format(c, "%" PRId64, largest_object(e)), "hide_macros",
                        for_each_possible_macro(e, "emit/hide_macro.in"), NULL));

@@ -5,15 +5,6 @@
 #include <ctype.h>
 #include <string.h>
 
-const IsaInfo isas[ISA_COUNT] = {
-    [PLAIN] = {"plain", "MLGO_ISA_PLAIN", 1},
-    [NEON] = {"neon", "MLGO_ISA_NEON", 4},
-    [SSE2] = {"sse2", "MLGO_ISA_SSE2", 4},
-    [AVX2] = {"avx2", "MLGO_ISA_AVX2", 8},
-    [AVX512] = {"avx512", "MLGO_ISA_AVX512", 16},
-    [AVX512_VNNI] = {"avx512_vnni", "MLGO_ISA_AVX512_VNNI", 16},
-};
-
 /* Pairs of a path and a text, which the build generates. */
 extern const char *const embedded_files[];
 
@@ -136,11 +127,6 @@ const char *use(Emitter *e, Isa isa, const char *name) {
     fail(e->c, "internal error: the kernels do not define %s", name);
   mark_used(e, definition);
   return spelling(e, definition, name);
-}
-
-bool is_tuned_kernel(Emitter *e, const char *name) {
-  const Paragraph *definition = definition_of(e, PLAIN, format(e->c, "%s%s", PREFIX, name));
-  return definition && definition->in_lanes;
 }
 
 const char *used_text(Emitter *e, Isa isa) {

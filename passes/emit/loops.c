@@ -1,7 +1,7 @@
 /* Emits an `mlgo.loop`: whole vectors along its innermost dimension, then one partial vector. */
 #include "emit/emit.h"
 
-enum { SHORTEST_VECTOR = 4, SHORTEST_COPY = 16, MOST_INLINE_BYTES = 64 };
+enum { MOST_INLINE_BYTES = 64 };
 
 typedef struct {
   Emitter *e;
@@ -16,67 +16,6 @@ typedef struct {
 
 static bool has_pointer(MlirOperation op) {
   return is_op(op, "mlgo.load") || is_op(op, "mlgo.store") || is_op(op, "mlgo.table");
-}
-
-static int64_t inner_stride(MlirOperation op) {
-  const Access access = get_access(op);
-  return access.rank ? access.strides[access.rank - 1] : 0;
-}
-
-/* With a row list, the outermost dimension is not contiguous. */
-static int64_t inner_size(MlirOperation loop) {
-  const Access nest = get_access(loop);
-  return nest.rank > operand_count(loop) ? nest.shape[nest.rank - 1] : 1;
-}
-
-/* A loop that only moves elements, perhaps making NaNs canonical or passing bytes through a table.
-   Those go a vector's worth of bytes at a time, and not one element to a lane. */
-typedef struct {
-  MlirOperation load, store;
-  bool canonical, has_table;
-  int transposed; /* the dimension that trades places with the innermost, or -1 for a plain copy */
-} Move;
-
-static bool match_move(MlirOperation loop, Move *move) {
-  move->load = mlirBlockGetFirstOperation(region_block(loop, 0));
-  move->store = mlirOperationGetNextInBlock(move->load);
-  move->canonical = is_op(move->store, "mlgo.canonical_f32");
-  if (move->canonical)
-    move->store = mlirOperationGetNextInBlock(move->store);
-  move->has_table = is_op(move->store, "mlgo.table") &&
-                    is_op(mlirOperationGetNextInBlock(move->store), "mlgo.table_i8");
-  if (move->has_table)
-    move->store = mlirOperationGetNextInBlock(mlirOperationGetNextInBlock(move->store));
-  if (!is_op(move->load, "mlgo.load") || !is_op(move->store, "mlgo.store") ||
-      mlirOperationGetNextInBlock(move->store).ptr || inner_stride(move->store) != 1)
-    return false;
-  const Access access = get_access(move->load);
-  const Element element = element_of(result(move->load));
-  move->transposed = transposed_dimension(&access);
-  if (move->transposed >= 0)
-    return move->transposed >= operand_count(loop) && element != I64 && !move->has_table;
-  return inner_stride(move->load) == 1 && !move->canonical && element != I1 &&
-         inner_size(loop) >= SHORTEST_COPY;
-}
-
-static bool vectorizes(MlirOperation loop) {
-  FOR_EACH_OP (op, region_block(loop, 0)) {
-    const bool is_store = is_op(op, "mlgo.store");
-    if (element_of(is_store ? operand(op, 1) : result(op)) == I64 ||
-        (function_of(op) && function_of(op)->form != IN_LANES) ||
-        (is_store && inner_stride(op) != 1) ||
-        (is_op(op, "mlgo.load") && inner_stride(op) != 1 && inner_stride(op) != 0))
-      return false;
-  }
-  return inner_size(loop) >= SHORTEST_VECTOR;
-}
-
-bool loop_is_tuned(MlirOperation loop) {
-  FOR_EACH_OP (op, region_block(loop, 0))
-    if (function_of(op) && function_of(op)->form == SCALAR_TUNED)
-      return true;
-  Move move;
-  return match_move(loop, &move) || vectorizes(loop);
 }
 
 static MlirType lane_type(const Nest *n, Isa isa, Element element) {
@@ -151,7 +90,7 @@ static MlirValue emit_value(Nest *n, MlirOperation op, MlirValue pointer) {
   Values arguments = {0};
   for (int i = 0; i < operand_count(op); i++)
     PUSH(e->c, arguments, emitted(n, operand(op, i)));
-  return call_kernel(e, function->form == SCALAR_TUNED ? e->isa : n->isa, function->name,
+  return call_kernel(e, function->width == SCALAR_IN_PATHS ? e->isa : n->isa, function->name,
                      lane_type(n, n->isa, element), arguments);
 }
 
@@ -203,34 +142,40 @@ static void emit_vectors(Nest *n, int d) {
   }
 }
 
-static void emit_move(Nest *n, const Move *move) {
+static void emit_move(Nest *n, const char *way, int transposed) {
   Emitter *e = n->e;
-  const char *name = format(e->c, "type_%s", elements[element_of(result(move->load))].name);
+  const MlirOperation load = mlirBlockGetFirstOperation(n->body);
+  MlirOperation store = load;
+  while (!is_op(store, "mlgo.store"))
+    store = mlirOperationGetNextInBlock(store);
+  const char *name = format(e->c, "type_%s", elements[element_of(result(load))].name);
   const MlirValue type = literal(e, c_type(e, "int"), use(e, PLAIN, name));
-  const MlirValue from = element_index(n, move->load), to = element_index(n, move->store);
+  const MlirValue from = element_index(n, load), to = element_index(n, store);
   const MlirValue columns = index_literal(e, n->nest.shape[n->nest.rank - 1]);
-  if (move->has_table) {
+  if (same_text(way, "table")) {
     call_kernel(e, e->isa, "table_elements", NO_TYPE,
                 VALUES(n->pointers[2], to, n->pointers[0], from, columns, n->pointers[1]));
     return;
   }
-  if (move->transposed < 0) {
+  if (same_text(way, "copy")) {
     call_kernel(e, e->isa, "copy_elements", NO_TYPE,
                 VALUES(type, n->pointers[1], to, n->pointers[0], from, columns));
     return;
   }
-  call_kernel(e, e->isa, "transpose", NO_TYPE,
-              VALUES(type, index_literal(e, move->canonical), n->pointers[1], to,
-                     index_literal(e, get_element(move->store, "strides", move->transposed)),
-                     n->pointers[0], from, index_literal(e, inner_stride(move->load)),
-                     index_literal(e, n->nest.shape[move->transposed]), columns));
+  call_kernel(
+      e, e->isa, "transpose", NO_TYPE,
+      VALUES(type, index_literal(e, is_op(producer(operand(store, 0)), "mlgo.canonical_f32")),
+             n->pointers[1], to, index_literal(e, get_element(store, "strides", transposed)),
+             n->pointers[0], from, index_literal(e, inner_stride(load)),
+             index_literal(e, n->nest.shape[transposed]), columns));
 }
 
 void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers) {
   const Cursor after = cursor(e->c);
   const int listed = operand_count(loop);
-  Move move;
-  const bool moves = match_move(loop, &move), in_lanes = moves || vectorizes(loop);
+  const char *way = get_string(loop, "by");
+  const bool in_lanes = !same_text(way, "scalars"), moves = in_lanes && !same_text(way, "vectors");
+  const int transposed = same_text(way, "transpose") ? (int)get_int(loop, "transposed") : -1;
   Nest n = {.e = e,
             .body = region_block(loop, 0),
             .pointers = pointers + listed,
@@ -242,10 +187,10 @@ void emit_loop(Emitter *e, MlirOperation loop, const MlirValue *pointers) {
     n.counters[0] = call_kernel(e, PLAIN, "listed_row", index_type(e), VALUES(pointers[0], i));
   }
   for (int d = listed; d < n.nest.rank - in_lanes; d++)
-    if (!moves || d != move.transposed)
+    if (d != transposed)
       begin_dimension(&n, d, n.nest.shape[d], 1);
   if (moves)
-    emit_move(&n, &move);
+    emit_move(&n, way, transposed);
   else if (in_lanes)
     emit_vectors(&n, n.nest.rank - 1);
   else

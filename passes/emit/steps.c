@@ -2,8 +2,12 @@
 #include "emit/emit.h"
 #include "glue/glue.h"
 
+#include <ctype.h>
+#include <string.h>
+
 /* A routine with more pointers than this finds them itself, and so cannot be shared. */
 enum { MOST_POINTER_PARAMETERS = 8 };
+enum { MOST_NAME_CHARACTERS = 80 };
 
 static bool finds_own_pointers(const Step *step) {
   return step->pointers.count > MOST_POINTER_PARAMETERS;
@@ -14,15 +18,14 @@ static Step *step_of(Emitter *e, MlirOperation op) {
 }
 
 static void add_pointer(Emitter *e, Step *step, Pointer pointer) {
-  if (is_op(producer(pointer.memory), "mlgo.const"))
+  if (is_op(producer(pointer.memory), "mlgo.data"))
     name_constant(e, producer(pointer.memory));
   PUSH(e->c, step->pointers, pointer);
 }
 
 static Pointer operand_pointer(MlirOperation op, int index) {
-  const bool has_offsets = get_attribute(op, "mlgo.offsets").ptr != NULL;
-  return (Pointer){operand(op, index), has_offsets ? get_element(op, "mlgo.offsets", index) : 0,
-                   false};
+  const bool has_offsets = get_attribute(op, "offsets").ptr != NULL;
+  return (Pointer){operand(op, index), has_offsets ? get_element(op, "offsets", index) : 0, false};
 }
 
 static const char *attribute_name(MlirNamedAttribute named) {
@@ -37,7 +40,7 @@ static void describe_op(Compilation *c, Text *key, MlirOperation op) {
   for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
     const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
     const char *name = attribute_name(named);
-    if (!same_text(name, "offset") && !same_text(name, "mlgo.offsets"))
+    if (!same_text(name, "offset") && !same_text(name, "offsets"))
       append(c, key, " %s=%p", name, named.attribute.ptr);
   }
 }
@@ -67,8 +70,7 @@ static void collect_step(Emitter *e, Map *routines, MlirOperation op) {
   append(c, &key, "/%d", operand_count(op));
   for (int i = 0; i < operand_count(op); i++) {
     Pointer pointer = operand_pointer(op, i);
-    pointer.is_written =
-        is_kernel(op) && is_among(operand_name(op, i), NAMES("output", "workspace", NULL));
+    pointer.is_written = operand_info(op, i)->effect != READS;
     add_pointer(e, step, pointer);
   }
   if (!is_step(op))
@@ -82,8 +84,7 @@ static void collect_step(Emitter *e, Map *routines, MlirOperation op) {
   step->routine = map_entry(c, routines, finds_own_pointers(step) ? op.ptr : intern(c, key.items),
                             sizeof(Routine));
   if (!step->routine->op.ptr) {
-    *step->routine = (Routine){op, format(c, "step%zu_%s", e->routines.count + 1, kind),
-                               is_kernel(op) ? is_tuned_kernel(e, kind) : loop_is_tuned(op)};
+    *step->routine = (Routine){op, format(c, "step%d_%s", step->number, kind)};
     PUSH(c, e->routines, step->routine);
   }
 }
@@ -93,7 +94,7 @@ void collect_steps(Emitter *e) {
   Map routines = {0};
   for (size_t i = 0; i < ops.count; i++) {
     const MlirOperation op = ops.items[i];
-    if (is_op(mlirOperationGetParentOperation(op), "mlgo.loop") || is_op(op, "mlgo.const") ||
+    if (is_op(mlirOperationGetParentOperation(op), "mlgo.loop") || is_op(op, "mlgo.data") ||
         is_op(op, "mlgo.buffer"))
       continue;
     if (mlirOperationGetNumResults(op) || !starts_with(name_of(op), "mlgo."))
@@ -108,7 +109,7 @@ MlirValue address_of(Emitter *e, Pointer pointer) {
   MlirValue base = e->scratch;
   if (is_buffer_in(op, "scratch")) {
     bytes += get_int(op, "offset");
-  } else if (is_op(op, "mlgo.const")) {
+  } else if (is_op(op, "mlgo.data")) {
     const char *name = map_get(&e->places, get_attribute(op, "value").ptr);
     base = literal(e, c_type(e, "const char *"),
                    bytes ? format(e->c, "(const char *)%s", name) : name);
@@ -146,18 +147,19 @@ static const char *spell_field(Emitter *e, MlirAttribute value) {
 
 static void emit_kernel_call(Emitter *e, MlirOperation op, Values pointers) {
   Compilation *c = e->c;
-  const MlirType type = c_type(e, use(e, PLAIN, get_string(op, "mlgo.arguments")));
+  const MlirType type = c_type(e, use(e, PLAIN, schema_of(op)->arguments));
   const MlirOperation variable = build(c, "emitc.variable", NO_VALUES, emitc_lvalue_type(type));
   set_attribute(variable, "value", emitc_opaque_attribute(c->context, ref("")));
   const MlirOperation address =
       build(c, "emitc.address_of", VALUES(result(variable)), emitc_pointer_type(type));
   call_kernel(e, PLAIN, "clear_arguments", NO_TYPE, VALUES(result(address)));
   for (size_t i = 0; i < pointers.count; i++)
-    assign_field(e, result(variable), operand_name(op, (int)i), pointers.items[i]);
+    assign_field(e, result(variable), operand_info(op, (int)i)->name, pointers.items[i]);
   for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
     const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
-    if (!starts_with(attribute_name(named), "mlgo."))
-      assign_field(e, result(variable), attribute_name(named),
+    const char *name = attribute_name(named), *group = attribute_info(op, name)->group;
+    if (group)
+      assign_field(e, result(variable), format(c, "%s%s", group, name),
                    literal(e, c_type(e, "int"), spell_field(e, named.attribute)));
   }
   call_kernel(e, e->isa, name_of(op) + sizeof "mlgo", NO_TYPE, VALUES(result(address)));
@@ -176,7 +178,7 @@ static void begin_function_of_instance(Emitter *e, const char *specifiers, const
 
 void emit_routine(Emitter *e, const Routine *routine) {
   const Step *step = step_of(e, routine->op);
-  const char *specifiers = use(e, e->isa, e->isa == PLAIN ? "step" : "tuned_step");
+  const char *specifiers = use(e, e->isa, e->isa == PLAIN ? "routine" : "path_routine");
   const char *name = function_name(e, e->isa, routine->name);
   Values pointers;
   e->c->location = mlirOperationGetLocation(routine->op);
@@ -242,9 +244,24 @@ static void emit_trace(Emitter *e, int number) {
        VALUES(e->instance, e->scratch, index_literal(e, number)));
 }
 
-static void emit_step(Emitter *e, const Step *step) {
-  call(e, function_name(e, step->routine->is_tuned ? e->isa : PLAIN, step->routine->name), NO_TYPE,
-       finds_own_pointers(step) ? VALUES(e->instance, e->scratch) : addresses_of(e, step));
+/* The name is the model's text, so only what cannot end a comment is kept of it. */
+static void emit_origin(Emitter *e, MlirOperation op, int number) {
+  const char *layer = source_layer(e->c, op);
+  if (!layer)
+    return;
+  Text name = {0};
+  append(e->c, &name, "%.*s", MOST_NAME_CHARACTERS, layer);
+  for (char *at = name.items; *at; at++)
+    if (!isalnum((unsigned char)*at) && !strchr("./:- ", *at))
+      *at = '_';
+  verbatim(e, format(e->c, "/* %d: %s */", number, name.items));
+}
+
+static void emit_step(Emitter *e, MlirOperation op) {
+  const Step *step = step_of(e, op);
+  emit_origin(e, op, step->number);
+  call(e, function_name(e, has_paths(step->routine->op) ? e->isa : PLAIN, step->routine->name),
+       NO_TYPE, finds_own_pointers(step) ? VALUES(e->instance, e->scratch) : addresses_of(e, step));
   emit_trace(e, step->number);
 }
 
@@ -256,7 +273,7 @@ static void emit_steps(Emitter *e, MlirBlock block) {
     else if (is_op(op, "mlgo.repeat"))
       emit_repeat(e, op);
     else if (is_step(op))
-      emit_step(e, step_of(e, op));
+      emit_step(e, op);
     move_to(e->c, place);
   }
 }

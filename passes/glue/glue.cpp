@@ -10,19 +10,49 @@
 #include <mlir/Dialect/Tensor/IR/Tensor.h>
 #include <mlir/Dialect/Tosa/IR/TosaOps.h>
 #include <mlir/IR/DialectResourceBlobManager.h>
+#include <mlir/IR/ExtensibleDialect.h>
 #include <mlir/Target/Cpp/CppEmitter.h>
 #include <mlir/Transforms/Passes.h>
 
 namespace {
-// Only a name: the operations are defined by the C code that builds them.
-struct MlgoDialect : mlir::Dialect {
+mlir::LogicalResult verifyInC(mlir::Operation *op) {
+  return mlir::success(verify_operation(wrap(op)));
+}
+
+// An operation that is defined at run time can have no traits, so those with regions are classes.
+template <const char *Name>
+struct RegionOp : mlir::Op<RegionOp<Name>, mlir::OpTrait::NoTerminator> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RegionOp)
+  using mlir::Op<RegionOp, mlir::OpTrait::NoTerminator>::Op;
+  static llvm::StringRef getOperationName() {
+    return Name;
+  }
+  static llvm::ArrayRef<llvm::StringRef> getAttributeNames() {
+    return {};
+  }
+  mlir::LogicalResult verify() {
+    return verifyInC(this->getOperation());
+  }
+};
+const char ifName[] = "mlgo.if", loopName[] = "mlgo.loop", repeatName[] = "mlgo.repeat";
+
+// Its operations are those of ir/schema.c.
+struct MlgoDialect : mlir::ExtensibleDialect {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(MlgoDialect)
   explicit MlgoDialect(mlir::MLIRContext *owner)
-      : Dialect(getDialectNamespace(), owner, resolveTypeID()) {
-    allowUnknownOperations();
+      : ExtensibleDialect(getDialectNamespace(), owner, resolveTypeID()) {
+    addOperations<RegionOp<ifName>, RegionOp<loopName>, RegionOp<repeatName>>();
+    for_each_operation(declare, this);
   }
   static llvm::StringRef getDialectNamespace() {
     return "mlgo";
+  }
+  static void declare(void *context, const char *name, bool has_regions) {
+    auto *dialect = static_cast<MlgoDialect *>(context);
+    if (!has_regions)
+      dialect->registerDynamicOp(mlir::DynamicOpDefinition::get(
+          llvm::StringRef(name).split('.').second, dialect, verifyInC,
+          [](mlir::Operation *) { return mlir::success(); }));
   }
 };
 } // namespace

@@ -19,6 +19,10 @@ MlirAttribute emitc_opaque_attribute(MlirContext context, MlirStringRef text);
 MlirStringRef resource_bytes(MlirAttribute attribute);
 
 MlirPass create_stage_pass(const Stage *stage);
+/* The operations of the mlgo dialect. Verifying one reports what is wrong with it. */
+void for_each_operation(void (*declare)(void *context, const char *name, bool has_regions),
+                        void *context);
+bool verify_operation(MlirOperation op);
 
 #ifdef __cplusplus
 }

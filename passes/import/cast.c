@@ -80,7 +80,7 @@ void lower_reinterpret(Import *im) {
   const Element to = result_element(im);
   require(im, elements[x.element].bits == elements[to].bits, "types of one width");
   const bool is_given =
-      is_buffer_in(producer(x.flat), "in") || is_op(producer(x.flat), "mlgo.const");
+      is_op(producer(x.flat), "mlgo.input") || is_op(producer(x.flat), "mlgo.const");
   MlirValue bits = is_given ? x.flat : with_canonical_nans(c, &x);
   if ((x.element == F32) != (to == F32))
     bits = build_call(c, to == F32 ? "from_bits" : "bits", to, VALUES(bits));

@@ -10,7 +10,8 @@ void write_buffer(Compilation *c, MlirValue buffer, MlirValue value) {
 /* A cell is a tensor whose `flat` is a buffer. */
 static Tensor read_cell(Compilation *c, Tensor cell) {
   cell.is_constant = false;
-  cell.flat = result(build(c, "mlgo.read", VALUES(cell.flat), mlirValueGetType(cell.flat)));
+  cell.flat = result(
+      build(c, "mlgo.read", VALUES(cell.flat), flat_type(c, cell.element, count_of(cell.flat))));
   return cell;
 }
 
@@ -147,11 +148,13 @@ void lower_variable(Import *im) {
   const MlirAttribute initial = get_attribute(im->op, "initial_value");
   if (!initial.ptr || !count_of(cell->flat))
     return;
-  /* An instance starts as zeros anyway. */
-  const MlirValue value = import_elements(c, initial, cell->element, count_of(cell->flat));
-  Scalar splat;
-  if (!get_splat(value, &splat) || splat.i != 0)
-    build(c, "mlgo.initialize", VALUES(value, cell->flat), NO_TYPE);
+  /* An instance starts as zeros anyway, and any other one value is filled in from a short run. */
+  MlirValue pattern = import_elements(c, initial, cell->element, count_of(cell->flat));
+  Scalar splat = {.i = 1};
+  if (get_splat(pattern, &splat))
+    pattern = build_splat(c, cell->element, smaller(count_of(pattern), 16), splat);
+  if (splat.i != 0)
+    build(c, "mlgo.initialize", VALUES(build_data(c, pattern), cell->flat), NO_TYPE);
 }
 
 static const Tensor *variable_of(Import *im) {

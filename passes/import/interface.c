@@ -23,7 +23,9 @@ Tensors import_inputs(Compilation *c, MlirOperation function) {
                      .shape = input_shape(c, name, declared_shape(c, mlirValueGetType(argument)))};
     if (tensor.element == UNKNOWN_ELEMENT)
       fail(c, "input '%s' has a type that is not supported", name);
-    tensor.flat = declare(c, "in", name, &tensor);
+    const MlirValue buffer = declare(c, "in", name, &tensor);
+    tensor.flat = result(
+        build(c, "mlgo.input", VALUES(buffer), flat_type(c, tensor.element, count_of(buffer))));
     PUSH(c, tensors, tensor);
   }
   return tensors;

@@ -12,9 +12,9 @@ static MlirValue build_reduction(Import *im, const char *kernel, MlirValue numbe
   Compilation *c = im->c;
   const Element from = element_of(numbers);
   const int64_t outer = size_between(shape, 0, axis), inner = stride_of(shape, axis);
-  const MlirOperation op = build_kernel(
-      c, from == I64 && !count ? format(c, "%s_i64", kernel) : kernel, "reduction",
-      flat_type(c, to, outer * larger(count, 1) * inner), VALUES(numbers), NAMES("input"));
+  const MlirOperation op =
+      build(c, from == I64 && !count ? format(c, "%s_i64", kernel) : kernel, VALUES(numbers),
+            flat_type(c, to, outer * larger(count, 1) * inner));
   if (count)
     set_int(op, "count", count);
   set_type(c, op, "type", from);
@@ -42,7 +42,7 @@ void lower_reduce(Import *im) {
   const Element to = im->row->combiner <= mlgo_product && from < I32 ? I32 : from;
   Shape shape = x.shape;
   shape.sizes[axis] = 1;
-  define_numeric(im, build_reduction(im, "reduce", numbers, to, &x.shape, axis, 0), shape);
+  define_numeric(im, build_reduction(im, "mlgo.reduce", numbers, to, &x.shape, axis, 0), shape);
 }
 
 void lower_argmax(Import *im) {
@@ -53,7 +53,7 @@ void lower_argmax(Import *im) {
   for (int d = 0; d < x.shape.rank; d++)
     if (d != axis)
       shape.sizes[shape.rank++] = x.shape.sizes[d];
-  define_numeric(im, build_reduction(im, "argmax", numeric(im->c, x), I32, &x.shape, axis, 0),
+  define_numeric(im, build_reduction(im, "mlgo.argmax", numeric(im->c, x), I32, &x.shape, axis, 0),
                  shape);
 }
 
@@ -65,9 +65,9 @@ static Tensor wide_input(Import *im, int index) {
 
 void lower_running(Import *im) {
   const Tensor x = wide_input(im, 0);
-  define_stored(im,
-                build_reduction(im, "running", x.flat, x.element, &x.shape, 1, x.shape.sizes[1]),
-                x.shape);
+  define_stored(
+      im, build_reduction(im, "mlgo.running", x.flat, x.element, &x.shape, 1, x.shape.sizes[1]),
+      x.shape);
 }
 
 /* The result's type says how many. */
@@ -82,7 +82,8 @@ void lower_top_k(Import *im) {
   require(im, shape.sizes[axis] > 0 && shape.sizes[axis] <= x.shape.sizes[axis],
           "a result whose last size is from 1 to that of its input");
   define_numeric(
-      im, build_reduction(im, "top_k", numeric(im->c, x), I32, &x.shape, axis, shape.sizes[axis]),
+      im,
+      build_reduction(im, "mlgo.top_k", numeric(im->c, x), I32, &x.shape, axis, shape.sizes[axis]),
       shape);
 }
 
@@ -98,8 +99,7 @@ static void lower_indexing(Import *im, const char *kernel, Values extra, Shape s
   if (extra.count)
     PUSH(c, operands, extra.items[0]);
   const MlirOperation op =
-      build_kernel(c, kernel, "indexing", flat_type(c, values.element, shape_count(c, &shape)),
-                   operands, NAMES("values", "indices", "updates"));
+      build(c, kernel, operands, flat_type(c, values.element, shape_count(c, &shape)));
   set_type(c, op, "type", element_of(values.flat));
   set_type(c, op, "index_type", element_of(operands.items[1]));
   set_int(op, "batch", shape.sizes[0]);
@@ -118,7 +118,7 @@ static void lower_indexing(Import *im, const char *kernel, Values extra, Shape s
 void lower_gather(Import *im) {
   Shape shape = input_of_rank(im, 0, 3).shape;
   shape.sizes[1] = input_of_rank(im, 1, 2).shape.sizes[1];
-  lower_indexing(im, "gather", NO_VALUES, shape);
+  lower_indexing(im, "mlgo.gather", NO_VALUES, shape);
 }
 
 void lower_scatter(Import *im) {
@@ -129,7 +129,7 @@ void lower_scatter(Import *im) {
           same_shape(&updates.shape, &expected) &&
               element_of(updates.flat) == element_of(values.flat),
           "one row of values for each index");
-  lower_indexing(im, "scatter", VALUES(updates.flat), values.shape);
+  lower_indexing(im, "mlgo.scatter", VALUES(updates.flat), values.shape);
 }
 
 void lower_combining_scatter(Import *im) {
@@ -143,11 +143,10 @@ static MlirValue build_resize(Import *im, MlirValue image, const Shape *to, bool
   const Element element = element_of(image);
   const MlirType type =
       flat_type(c, bilinear && element != F32 ? I32 : element, shape_count(c, to));
-  const MlirOperation op =
-      build_kernel(c, "resize", "resizing", type, VALUES(image), NAMES("input"));
+  const MlirOperation op = build(c, "mlgo.resize", VALUES(image), type);
   set_fields(op, NAMES("batch", "in_h", "in_w", "channels", NULL), from.sizes);
   set_fields(op, NAMES("out_h", "out_w", NULL), to->sizes + 1);
-  set_fields(op, NAMES("unit_h", "step_h", "unit_w", "step_w", NULL), scale.sizes);
+  set_fields(op, NAMES("unit_h", "advance_h", "unit_w", "advance_w", NULL), scale.sizes);
   set_fields(op, NAMES("offset_h", "offset_w", NULL), offset.sizes);
   set_int(op, "bilinear", bilinear);
   set_type(c, op, "type", element);
@@ -196,8 +195,7 @@ void lower_fft(Import *im) {
           "a height and a width that are powers of two");
   const MlirValue both =
       build_concat(c, 1, VALUES(numeric(c, x), is_real ? float_like(c, x.flat, 0) : numeric(c, y)));
-  const MlirOperation op =
-      build_kernel(c, "fft", "transform", mlirValueGetType(both), VALUES(both), NAMES("input"));
+  const MlirOperation op = build(c, "mlgo.fft", VALUES(both), mlirValueGetType(both));
   set_fields(op, NAMES("batch", "height", "width", NULL), x.shape.sizes);
   set_int(op, "inverse", is_real ? 0 : get_int(im->op, "inverse"));
 

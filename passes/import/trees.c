@@ -146,10 +146,8 @@ void lower_trees(Import *im) {
   const int64_t rows = input(im, FEATURES).shape.sizes[0];
   const Shape shape = SHAPE(rows, t.outputs);
 
-  const MlirOperation keys =
-      build_kernel(c, "tree_keys", "tree_features",
-                   flat_type(c, I64, shape_count(c, &SHAPE(rows, t.features + 1))),
-                   VALUES(input(im, FEATURES).flat), NAMES("input"));
+  const MlirOperation keys = build(c, "mlgo.tree_keys", VALUES(input(im, FEATURES).flat),
+                                   flat_type(c, I64, shape_count(c, &SHAPE(rows, t.features + 1))));
   set_int(keys, "key_bits", packed.key_bits);
   set_int(keys, "batch", rows);
   set_int(keys, "features", t.features);
@@ -157,13 +155,13 @@ void lower_trees(Import *im) {
   bool stops_early;
   const int64_t nodes = shape_count(c, &SHAPE((int64_t)packed.nodes.count));
   const MlirValue unused = build_constant(c, I32, 1, &(int32_t){0});
-  const MlirOperation op = build_kernel(
-      c, "trees", "forest", flat_type(c, F32, shape_count(c, &shape)),
+  const MlirOperation op = build(
+      c, "mlgo.trees",
       VALUES(result(keys), build_constant(c, I64, nodes, packed.nodes.items),
              build_constant(c, I32, t.roots.count, packed.roots), build_depths(c, &t, &stops_early),
              t.width < t.outputs ? input(im, COLUMNS).flat : unused,
              t.width > 1 ? input(im, LEAVES).flat : unused),
-      NAMES("keys", "nodes", "roots", "depths", "columns", "leaves"));
+      flat_type(c, F32, shape_count(c, &shape)));
   set_int(op, "key_bits", packed.key_bits);
   set_int(op, "stops_early", stops_early);
   set_int(op, "batch", rows);

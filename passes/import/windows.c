@@ -196,7 +196,7 @@ void lower_pool(Import *im) {
   require(im, layer.type != I1 && layer.type != I64 && layer.in_h && layer.in_w,
           "an image of floats, or of integers of at most 32 bits");
   if (!averages || layer.type == F32) {
-    define_numeric(im, result(build_layer(c, "pool", &layer, VALUES(x), NAMES("input"))), shape);
+    define_numeric(im, result(build_layer(c, "mlgo.pool", &layer, VALUES(x))), shape);
     return;
   }
   /* The kernel adds a constant zero point itself, and saturates as it stores. */
@@ -206,7 +206,7 @@ void lower_pool(Import *im) {
   require(im, !elements[to].is_float && count_of(input(im, 2).flat) == 1, "an integer result");
   layer.out_zero = direct ? (int32_t)zero : 0;
   layer.out_type = direct ? to : I32;
-  MlirValue means = result(build_layer(c, "pool", &layer, VALUES(x), NAMES("input")));
+  MlirValue means = result(build_layer(c, "mlgo.pool", &layer, VALUES(x)));
   if (!direct)
     means = compute(c, "add",
                     VALUES(means, broadcast(c, numeric(c, input(im, 2)), &(Shape){0}, &shape)));

@@ -75,11 +75,15 @@ bool compilation_run_with(MlirOperation module, bool (*pass)(Compilation *, cons
   const char *problem = attempt(&c, run_pass, &run);
   if (problem)
     mlirEmitError(c.location, problem);
-  for (struct Chunk *chunk = c.memory, *next; chunk; chunk = next) {
+  compilation_free(&c);
+  return run.succeeded;
+}
+
+void compilation_free(Compilation *c) {
+  for (struct Chunk *chunk = c->memory, *next; chunk; chunk = next) {
     next = chunk->next;
     free(chunk);
   }
-  return run.succeeded;
 }
 
 void *allocate(Compilation *c, size_t bytes) {

@@ -42,6 +42,8 @@ typedef struct Compilation {
 bool compilation_run(MlirOperation module, bool (*pass)(Compilation *));
 bool compilation_run_with(MlirOperation module, bool (*pass)(Compilation *, const void *data),
                           const void *data);
+/* For a compilation that was made by hand. */
+void compilation_free(Compilation *c);
 /* Calls `action`. If that fails, the result is the message, which is not reported; else NULL. */
 const char *attempt(Compilation *c, void (*action)(void *data), void *data);
 

@@ -73,32 +73,33 @@
     value.FIELD_##to = mlgo_##name(__VA_ARGS__);                                                   \
     return value;                                                                                  \
   }
-#define EVALUATOR1(name, form, to, a) EVALUATOR(name, to, FROM_##a(x[0]))
-#define EVALUATOR2(name, form, to, a, b) EVALUATOR(name, to, FROM_##a(x[0]), FROM_##b(x[1]))
-#define EVALUATOR3(name, form, to, a, b, c)                                                        \
+#define EVALUATOR1(name, width, to, a) EVALUATOR(name, to, FROM_##a(x[0]))
+#define EVALUATOR2(name, width, to, a, b) EVALUATOR(name, to, FROM_##a(x[0]), FROM_##b(x[1]))
+#define EVALUATOR3(name, width, to, a, b, c)                                                       \
   EVALUATOR(name, to, FROM_##a(x[0]), FROM_##b(x[1]), FROM_##c(x[2]))
 FUNCTIONS(EVALUATOR1, EVALUATOR2, EVALUATOR3)
 
-#define ROW1(name, form, to, a) {#name, #to #a, form, evaluate_##name},
-#define ROW2(name, form, to, a, b) {#name, #to #a #b, form, evaluate_##name},
-#define ROW3(name, form, to, a, b, c) {#name, #to #a #b #c, form, evaluate_##name},
+#define ROW1(name, width, to, a) {#name, #to #a, width, evaluate_##name},
+#define ROW2(name, width, to, a, b) {#name, #to #a #b, width, evaluate_##name},
+#define ROW3(name, width, to, a, b, c) {#name, #to #a #b #c, width, evaluate_##name},
 
-static const Function functions[] = {{"lookup_i1", "iit", IN_LANES, NULL},
-                                     {"lookup_i8", "iit", IN_LANES, NULL},
-                                     {"lookup_i16", "iit", IN_LANES, NULL},
-                                     {"lookup_i32", "iit", IN_LANES, NULL},
-                                     {"lookup_f32", "fit", IN_LANES, NULL},
-                                     {"lookup_i64", "lit", SCALAR, NULL},
-                                     {"search_f32", "ifti", SCALAR_TUNED, NULL},
-                                     {"search_i32", "iiti", SCALAR_TUNED, NULL},
-                                     {"table_i8", "iit", IN_LANES, NULL},
-                                     {"search_i64", "ilti", SCALAR, NULL},
-                                     FUNCTIONS(ROW1, ROW2, ROW3)};
+const Function elementwise_functions[] = {{"lookup_i1", "iit", IN_LANES, NULL},
+                                          {"lookup_i8", "iit", IN_LANES, NULL},
+                                          {"lookup_i16", "iit", IN_LANES, NULL},
+                                          {"lookup_i32", "iit", IN_LANES, NULL},
+                                          {"lookup_f32", "fit", IN_LANES, NULL},
+                                          {"lookup_i64", "lit", SCALAR, NULL},
+                                          {"search_f32", "ifti", SCALAR_IN_PATHS, NULL},
+                                          {"search_i32", "iiti", SCALAR_IN_PATHS, NULL},
+                                          {"table_i8", "iit", IN_LANES, NULL},
+                                          {"search_i64", "ilti", SCALAR, NULL},
+                                          FUNCTIONS(ROW1, ROW2, ROW3){0}};
 
 const Function *function_named(const char *name) {
-  for (size_t i = 0; i < COUNT_OF(functions); i++)
-    if (functions[i].name[0] == name[0] && same_text(functions[i].name, name))
-      return &functions[i];
+  for (size_t i = 0; elementwise_functions[i].name; i++)
+    if (elementwise_functions[i].name[0] == name[0] &&
+        same_text(elementwise_functions[i].name, name))
+      return &elementwise_functions[i];
   return NULL;
 }
 

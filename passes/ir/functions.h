@@ -8,18 +8,21 @@
 enum { MAX_ARITY = 3 };
 
 typedef enum {
-  IN_LANES,     /* has a form for every vector width */
-  SCALAR,       /* has only a plain C form */
-  SCALAR_TUNED, /* takes and gives scalars, but has a form for every instruction set */
-} Form;
+  IN_LANES,        /* has a form for every vector width */
+  SCALAR,          /* has only a plain C form */
+  SCALAR_IN_PATHS, /* takes and gives scalars, but has a form for every instruction set */
+} Width;
 
 typedef struct {
   const char *name;
   /* The result, then each operand: f for f32, i for up to 32 bits, l for i64, t for a table. */
   const char *signature;
-  Form form;
+  Width width;
   Scalar (*evaluate)(const Scalar *operands); /* NULL if it reads a table */
 } Function;
+
+/* Ends in one without a name. */
+extern const Function elementwise_functions[];
 
 const Function *function_named(const char *name);
 /* NULL unless the operation is elementwise. */

@@ -18,11 +18,11 @@ int64_t bytes_of(MlirValue tensor) {
 }
 
 bool get_constant(MlirValue value, Constant *constant) {
-  if (!is_op(producer(value), "mlgo.const"))
+  if (!is_among(name_of(producer(value)), NAMES("mlgo.const", "mlgo.data", "mlgo.literal", NULL)))
     return false;
   const MlirAttribute data = get_attribute(producer(value), "value");
-  *constant = (Constant){element_of(value), count_of(value), mlirDenseElementsAttrIsSplat(data),
-                         mlirDenseElementsAttrGetRawData(data)};
+  *constant = (Constant){element_of(value), mlirElementsAttrGetNumElements(data),
+                         mlirDenseElementsAttrIsSplat(data), mlirDenseElementsAttrGetRawData(data)};
   return true;
 }
 
@@ -149,25 +149,6 @@ MlirValue build_concat(Compilation *c, int64_t outer, Values parts) {
   return result(op);
 }
 
-MlirOperation build_kernel(Compilation *c, const char *kernel, const char *arguments, MlirType type,
-                           Values operands, const char *const *operand_names) {
-  const MlirOperation op = build(c, format(c, "mlgo.%s", kernel), operands, type);
-  set_string(op, "mlgo.arguments", arguments);
-  set_strings(c, op, "mlgo.operands", operands.count, operand_names);
-  return op;
-}
-
-bool is_kernel(MlirOperation op) {
-  return op.ptr && get_attribute(op, "mlgo.arguments").ptr;
-}
-
-const char *operand_name(MlirOperation kernel, int index) {
-  const MlirAttribute names = get_attribute(kernel, "mlgo.operands");
-  return index < mlirArrayAttrGetNumElements(names)
-             ? string_value(mlirArrayAttrGetElement(names, index))
-             : "rows";
-}
-
 void set_type(Compilation *c, MlirOperation op, const char *name, Element element) {
   set_string(op, name, format(c, "type_%s", elements[element].name));
 }
@@ -180,13 +161,25 @@ int data_operand_count(MlirOperation op) {
   return operand_count(op) - (rows_of(op).ptr != NULL);
 }
 
+MlirType buffer_type(Compilation *c, Element element, int64_t count) {
+  const MlirType scalar = mlirShapedTypeGetElementType(flat_type(c, element, count));
+  return mlirMemRefTypeContiguousGet(scalar, 1, &count, mlirAttributeGetNull());
+}
+
+MlirValue build_data(Compilation *c, MlirValue constant) {
+  const MlirOperation op =
+      build(c, "mlgo.data", NO_VALUES, buffer_type(c, element_of(constant), count_of(constant)));
+  copy_attributes(producer(constant), op);
+  return result(op);
+}
+
 /* Scratch goes first in the module, where every region sees it; the rest keep their order. */
 MlirValue build_buffer(Compilation *c, const char *space, Element element, int64_t count) {
   const Cursor place = cursor(c);
   const MlirBlock body = region_block(c->module, 0);
   if (same_text(space, "scratch") || same_text(space, "state"))
     move_to(c, (Cursor){body, mlirBlockGetFirstOperation(body)});
-  const MlirOperation op = build(c, "mlgo.buffer", NO_VALUES, flat_type(c, element, count));
+  const MlirOperation op = build(c, "mlgo.buffer", NO_VALUES, buffer_type(c, element, count));
   set_string(op, "space", space);
   move_to(c, place);
   return result(op);

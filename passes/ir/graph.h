@@ -1,10 +1,11 @@
-/* The mlgo dialect, which docs/architecture.md describes. Every tensor in it is flat: shapes
+/* Building and reading the mlgo dialect, which schema.c defines. Every tensor in it is flat: shapes
    survive only as attributes of the operations that need them, so a reshape is nothing at all. */
 #ifndef MLGO_IR_GRAPH_H
 #define MLGO_IR_GRAPH_H
 
 #include "ir/access.h"
 #include "ir/functions.h"
+#include "ir/schema.h"
 #include "ir/shape.h"
 
 enum { MAX_OPERATIONS = 1000000 };
@@ -20,6 +21,7 @@ typedef struct {
   const void *data;
 } Constant;
 
+/* Of a tensor, of `data` or of a `literal`. */
 bool get_constant(MlirValue value, Constant *constant);
 bool get_splat(MlirValue value, Scalar *scalar);
 Scalar constant_at(const Constant *constant, int64_t index);
@@ -49,14 +51,7 @@ MlirValue view_source(MlirValue value, Access *access);
 /* Each part is `outer` rows, and the rows are joined. */
 MlirValue build_concat(Compilation *c, int64_t outer, Values parts);
 
-/* A kernel's arguments are one struct, of type mlgo_`arguments`. `operand_names` are the fields
-   that its operands go in, and each attribute outside "mlgo." sets the field of its name; a
-   string stands for the enumerator mlgo_STRING. */
-MlirOperation build_kernel(Compilation *c, const char *kernel, const char *arguments, MlirType type,
-                           Values operands, const char *const *operand_names);
 #define NAMES(...) ((const char *const[]){__VA_ARGS__})
-bool is_kernel(MlirOperation op);
-const char *operand_name(MlirOperation kernel, int index);
 
 void set_type(Compilation *c, MlirOperation op, const char *name, Element element);
 
@@ -65,7 +60,10 @@ MlirValue rows_of(MlirOperation op);
 int data_operand_count(MlirOperation op);
 
 /* Memory. `space` is "in", "out", "state" or "scratch". */
+MlirType buffer_type(Compilation *c, Element element, int64_t count);
 MlirValue build_buffer(Compilation *c, const char *space, Element element, int64_t count);
+/* A constant in memory. */
+MlirValue build_data(Compilation *c, MlirValue constant);
 bool is_buffer_in(MlirOperation op, const char *space);
 
 void erase_unused(Compilation *c);

@@ -3,16 +3,6 @@
 _Static_assert(I1 + 0 == mlgo_type_i1 && I64 + 0 == mlgo_type_i64 && F32 + 0 == mlgo_type_f32,
                "a storage element is its own tag in the kernels");
 
-// clang-format off
-#define INTEGER_FIELDS(X)                                                                          \
-  X(batch) X(in_h) X(in_w) X(in_c) X(out_h) X(out_w) X(out_c) X(out_stride) X(kernel_h)            \
-  X(kernel_w) X(stride_h) X(stride_w) X(dilation_h) X(dilation_w) X(pad_top) X(pad_left)           \
-  X(upsample_h) X(upsample_w) X(weight_batch_stride) X(depthwise) X(ways) X(fused) X(in_zero) X(out_zero)   \
-  X(packed) X(narrow) X(small_pairs) X(band) X(fold) X(has_bias) X(has_residual) X(has_low) X(has_high) X(canonical)        \
-  X(double_round) X(round_negatives) X(low_int) X(high_int) X(sparse) X(doubles_sums) X(limits_products) X(plane_bytes)              \
-  X(own_factor) X(residual_factor) X(sum_addend) X(sum_shift) X(sum_low) X(sum_high)
-// clang-format on
-
 const char *combiner_name(int combiner) {
   return NAMES("sum", "product", "maximum", "minimum", "maximum_number",
                "minimum_number")[combiner];
@@ -33,13 +23,14 @@ Layer empty_layer(void) {
                  .upsample_h = 1,
                  .upsample_w = 1,
                  .ways = 1,
-                 .fold = 1};
+                 .tiling = {.abreast = 1}};
 }
 
 Layer get_geometry(MlirOperation op) {
   Layer layer = {0};
-#define GET(field) layer.field = (__typeof__(layer.field))get_int(op, #field);
-  INTEGER_FIELDS(GET)
+#define GET(group, field) layer.group field = (__typeof__(layer.group field))get_int(op, #field);
+  LAYER_SIZES(GET)
+  LAYER_OPTIONS(GET)
   return layer;
 }
 
@@ -56,28 +47,28 @@ static void set_unless_zero(MlirOperation op, const char *name, int64_t value) {
     set_int(op, name, value);
 }
 
-MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands,
-                          const char *const *operand_names) {
+MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands) {
   const int64_t count = layer->batch * layer->out_h * layer->out_w * layer->out_c;
-  const MlirOperation op = build_kernel(c, kernel, "layer", flat_type(c, layer->out_type, count),
-                                        operands, operand_names);
-#define SET(field) set_unless_zero(op, #field, layer->field);
-  INTEGER_FIELDS(SET)
+  const MlirOperation op = build(c, kernel, operands, flat_type(c, layer->out_type, count));
+#define SET_SIZE(group, field) set_int(op, #field, layer->field);
+#define SET_OPTION(group, field) set_unless_zero(op, #field, layer->group field);
+  LAYER_SIZES(SET_SIZE)
+  LAYER_OPTIONS(SET_OPTION)
   set_int(op, "out_stride", layer->out_c);
   set_type(c, op, "type", layer->type);
   set_type(c, op, "out_type", layer->out_type);
   if (layer->weight_type)
     set_type(c, op, "weight_type", layer->weight_type);
-  if (same_text(kernel, "pool"))
+  if (same_text(kernel, "mlgo.pool"))
     set_string(op, "combiner", combiner_name(layer->combiner));
-  if (layer->rescale)
+  if (layer->epilogue.rescale)
     set_string(op, "rescale",
                NAMES("", "rescale_once", "rescale_twice", "rescale_narrow",
-                     "rescale_float")[layer->rescale]);
-  if (layer->type == F32 && layer->has_low)
-    set_float(op, "low", layer->low);
-  if (layer->type == F32 && layer->has_high)
-    set_float(op, "high", layer->high);
+                     "rescale_float")[layer->epilogue.rescale]);
+  if (layer->type == F32 && layer->epilogue.has_low)
+    set_float(op, "low", layer->epilogue.low);
+  if (layer->type == F32 && layer->epilogue.has_high)
+    set_float(op, "high", layer->epilogue.high);
   return op;
 }
 
@@ -99,7 +90,7 @@ MlirValue build_conv(Compilation *c, Layer layer, MlirValue input, MlirValue wei
     layer.in_h = layer.out_h = layer.batch * layer.in_h * layer.in_w;
     layer.batch = layer.in_w = layer.out_w = 1;
   }
-  return result(build_layer(c, "conv", &layer, VALUES(input, weights), NAMES("input", "weights")));
+  return result(build_layer(c, "mlgo.conv", &layer, VALUES(input, weights)));
 }
 
 bool is_finite_constant(Compilation *c, MlirValue weights) {

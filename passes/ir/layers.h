@@ -8,6 +8,23 @@
 
 typedef mlgo_layer Layer;
 
+/* The integer fields, each with the group that it is in. An operation always has the sizes. */
+// clang-format off
+#define LAYER_SIZES(X)                                                                             \
+  X(, batch) X(, in_h) X(, in_w) X(, in_c) X(, out_h) X(, out_w) X(, out_c) X(, out_stride)        \
+  X(, kernel_h) X(, kernel_w) X(, stride_h) X(, stride_w) X(, dilation_h) X(, dilation_w)          \
+  X(, upsample_h) X(, upsample_w) X(, ways)
+#define LAYER_OPTIONS(X)                                                                           \
+  X(, pad_top) X(, pad_left) X(, weight_batch_stride) X(, depthwise) X(, fused) X(, in_zero)       \
+  X(, out_zero) X(tiling., packed) X(tiling., narrow) X(tiling., small_pairs) X(tiling., sparse)   \
+  X(tiling., plane_bytes) X(tiling., band) X(tiling., abreast) X(epilogue., has_bias)              \
+  X(epilogue., has_residual) X(epilogue., has_low) X(epilogue., has_high)                          \
+  X(epilogue., canonical) X(epilogue., double_round) X(epilogue., round_negatives)                 \
+  X(epilogue., doubles_sums) X(epilogue., limits_products) X(epilogue., low_int)                   \
+  X(epilogue., high_int) X(epilogue., own_factor) X(epilogue., residual_factor)                    \
+  X(epilogue., sum_addend) X(epilogue., sum_shift) X(epilogue., sum_low) X(epilogue., sum_high)
+// clang-format on
+
 enum { MAX_WINDOW_PARAMETER = 1 << 20 };
 
 /* A 1x1 window that takes one step at a time, over nothing. */
@@ -17,8 +34,7 @@ Layer get_geometry(MlirOperation op);
 /* All of a general convolution. */
 Layer get_layer(MlirOperation op);
 
-MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands,
-                          const char *const *operand_names);
+MlirOperation build_layer(Compilation *c, const char *kernel, const Layer *layer, Values operands);
 /* Builds the general convolution. One without a window becomes a single column of pixels. */
 MlirValue build_conv(Compilation *c, Layer layer, MlirValue input, MlirValue weights);
 

@@ -13,7 +13,16 @@ MlirValue step_output(MlirOperation step) {
     FOR_EACH_OP (op, region_block(step, 0))
       if (is_op(op, "mlgo.store"))
         return operand(op, 1);
-  return operand(step, operand_count(step) - 1 - (get_int(step, "mlgo.workspace") != 0));
+  return operand(step, find_operand(step, WRITES, 0));
+}
+
+bool has_paths(MlirOperation step) {
+  return schema_of(step)->has_paths || get_int(step, "has_paths");
+}
+
+int64_t inner_stride(MlirOperation op) {
+  const Access access = get_access(op);
+  return access.rank ? access.strides[access.rank - 1] : 0;
 }
 
 static void append_fields(Compilation *c, Text *text, MlirOperation op, const char *const *names) {
@@ -39,7 +48,7 @@ static void append_loop(Compilation *c, Text *text, MlirOperation loop) {
 const char *step_label(Compilation *c, MlirOperation step) {
   Text text = {0};
   append(c, &text, "%s", name_of(step) + strlen("mlgo."));
-  const char *arguments = get_string(step, "mlgo.arguments");
+  const char *arguments = schema_of(step)->arguments;
   if (is_op(step, "mlgo.loop")) {
     append_loop(c, &text, step);
   } else if (same_text(arguments, "layer")) {
@@ -54,7 +63,65 @@ const char *step_label(Compilation *c, MlirOperation step) {
   return text.items;
 }
 
-bool loads_what_is_stored(MlirOperation op, MlirOperation store) {
+static bool loads_what_is_stored(MlirOperation op, MlirOperation store) {
   return is_op(op, "mlgo.load") && get_int(op, "offset") == get_int(store, "offset") &&
          get_attribute(op, "strides").ptr == get_attribute(store, "strides").ptr;
+}
+
+static bool loop_works_in_place(MlirOperation loop, MlirValue read, MlirValue written) {
+  MlirOperation store = {0};
+  FOR_EACH_OP (op, region_block(loop, 0))
+    if (is_op(op, "mlgo.store") && operand(op, 1).ptr == written.ptr) {
+      if (store.ptr)
+        return false;
+      store = op;
+    }
+  bool is_stored = false;
+  FOR_EACH_OP (op, region_block(loop, 0)) {
+    is_stored |= op.ptr == store.ptr;
+    if (is_op(op, "mlgo.store") || !operand_count(op) ||
+        (operand(op, 0).ptr != read.ptr && operand(op, 0).ptr != written.ptr))
+      continue;
+    if (is_stored || !store.ptr || !loads_what_is_stored(op, store))
+      return false;
+  }
+  return true;
+}
+
+static bool kernel_works_in_place(MlirOperation step, MlirValue read, MlirValue written) {
+  const int64_t stride = get_int(step, "out_stride");
+  for (int i = 0; i < operand_count(step); i++) {
+    const OperandInfo *info = operand_info(step, i);
+    const bool is_shared = operand(step, i).ptr == read.ptr || operand(step, i).ptr == written.ptr;
+    if (is_shared != (info->effect == WRITES || info->traits & IN_PLACE) ||
+        (is_shared && get_element(step, "offsets", i)))
+      return false;
+  }
+  return stride == get_int(step, "out_c");
+}
+
+bool works_in_place(MlirOperation step, MlirValue read, MlirValue written) {
+  return (is_op(step, "mlgo.loop") ? loop_works_in_place : kernel_works_in_place)(step, read,
+                                                                                  written);
+}
+
+/* The first name in a location. TensorFlow joins those of fused layers with semicolons. */
+static const char *name_in(Compilation *c, MlirLocation location) {
+  if (mlirLocationIsAName(location)) {
+    const char *names = mlirIdentifierStr(mlirLocationNameGetName(location)).data;
+    return names ? format(c, "%.*s", (int)strcspn(names, ";"), names) : NULL;
+  }
+  if (mlirLocationIsACallSite(location))
+    return name_in(c, mlirLocationCallSiteGetCallee(location));
+  const unsigned count =
+      mlirLocationIsAFused(location) ? mlirLocationFusedGetNumLocations(location) : 0;
+  if (!count)
+    return NULL;
+  MlirLocation *parts = NEW(c, MlirLocation, count);
+  mlirLocationFusedGetLocations(location, parts);
+  return name_in(c, parts[0]);
+}
+
+const char *source_layer(Compilation *c, MlirOperation step) {
+  return name_in(c, mlirOperationGetLocation(step));
 }

@@ -1,4 +1,4 @@
-/* Steps, for those who show them to people: the header's trace, and `mlgoc inspect`. */
+/* Steps: what the passes after mlgo-fuse ask of them, and how they are shown to people. */
 #ifndef MLGO_IR_STEPS_H
 #define MLGO_IR_STEPS_H
 
@@ -10,7 +10,13 @@ bool is_step(MlirOperation op);
 const char *step_label(Compilation *c, MlirOperation step);
 /* The buffer that the step writes, or the first of them. */
 MlirValue step_output(MlirOperation step);
-/* In a loop: whether an operation is a load from the very place that the store goes to. */
-bool loads_what_is_stored(MlirOperation op, MlirOperation store);
+/* The model's own name for the layer that it comes from, or NULL. */
+const char *source_layer(Compilation *c, MlirOperation step);
+/* Whether it is compiled for each instruction set, after mlgo-vectorize. */
+bool has_paths(MlirOperation step);
+/* Whether it gives the same if `written` lies exactly over `read`. */
+bool works_in_place(MlirOperation step, MlirValue read, MlirValue written);
+/* Of a load or a store, along its loop's innermost dimension. */
+int64_t inner_stride(MlirOperation op);
 
 #endif

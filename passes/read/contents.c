@@ -18,7 +18,7 @@ static struct Evaluator *evaluator_of(Reader *r) {
     move_to_end(c, region_block(c->module, 0));
     r->state->evaluator = NEW(c, struct Evaluator, 1);
     *r->state->evaluator =
-        (struct Evaluator){{.c = c}, build_with_regions(c, "mlgo.draft", NO_VALUES, NO_TYPE, 1)};
+        (struct Evaluator){{.c = c}, build_with_regions(c, "reader.draft", NO_VALUES, NO_TYPE, 1)};
   }
   return r->state->evaluator;
 }
@@ -32,12 +32,12 @@ void drop_evaluator(Reader *r) {
 static void evaluate_operator(struct Evaluator *e, MlirOperation op) {
   Compilation *c = e->import.c;
   move_to_end(c, region_block(e->draft, 0));
-  const MlirOperation start = build(c, "mlgo.draft", NO_VALUES, NO_TYPE);
+  const MlirOperation start = build(c, "reader.draft", NO_VALUES, NO_TYPE);
   import_operator(&e->import, op);
   Tensor *tensor = map_get(&e->import.tensors, result(op).ptr);
   if (!tensor->flat.ptr)
     return;
-  const MlirOperation user = build(c, "mlgo.draft", VALUES(tensor->flat), NO_TYPE);
+  const MlirOperation user = build(c, "reader.draft", VALUES(tensor->flat), NO_TYPE);
   fold_all_after(c, start);
   tensor->flat = operand(user, 0);
 }

@@ -113,7 +113,7 @@ static bool is_needed(MlirOperation op) {
     if (mlirValueGetFirstUse(mlirOperationGetResult(op, i)).ptr)
       return true;
   return is_op(op, "tosa.yield") || is_op(op, "func.return") ||
-         (!is_op(op, "mlgo.draft") && writes_state(op));
+         (!is_op(op, "reader.draft") && writes_state(op));
 }
 
 static void erase_unneeded(Compilation *c, MlirBlock block) {
@@ -128,7 +128,6 @@ static void erase_unneeded(Compilation *c, MlirBlock block) {
 
 bool finish_function(Reader *r) {
   Compilation *c = r->c;
-  c->location = mlirOperationGetLocation(c->module);
   const Names inputs = names_of(c, r->state->inputs);
   check_pinned_names(c, inputs);
   const NamedValues kept = kept_outputs(r);

@@ -10,7 +10,10 @@ static bool read_format(Compilation *c, const void *data) {
   for (const char *const *dialect = NAMES("arith", "func", "mlgo", "tosa", NULL); *dialect;)
     mlirContextGetOrLoadDialect(c->context, ref(*dialect++));
 
-  r.state->function = build_with_regions(c, "mlgo.draft", NO_VALUES, NO_TYPE, 1);
+  mlirContextSetAllowUnregisteredDialects(c->context, true); /* for drafts */
+  /* No path, so that the TOSA is the same in any directory. */
+  c->location = mlirLocationUnknownGet(c->context);
+  r.state->function = build_with_regions(c, "reader.draft", NO_VALUES, NO_TYPE, 1);
   move_to_end(c, region_block(r.state->function, 0));
   (request->is_onnx ? read_onnx : read_tflite)(&r, request->bytes, request->size);
   return finish_function(&r);

@@ -147,7 +147,7 @@ Value shape_operand(Reader *r, Shape shape) {
 
 MlirOperation start_draft(Reader *r, int regions) {
   count_operation(r);
-  const MlirOperation draft = build_with_regions(r->c, "mlgo.draft", NO_VALUES, NO_TYPE, regions);
+  const MlirOperation draft = build_with_regions(r->c, "reader.draft", NO_VALUES, NO_TYPE, regions);
   if (!r->state->outermost_draft.ptr)
     r->state->outermost_draft = draft;
   return draft;

@@ -1,8 +1,8 @@
 /* Needs steps over buffers. Gives each scratch buffer an `offset`, so that two share bytes only if
    they are never live together, or if a step can overwrite one with the other as it goes. Leaves
    `mlgo.scratch_bytes` and `mlgo.live_bytes`, the least that any plan could need, on the module. */
+#include "ir/steps.h"
 #include "passes.h"
-#include "ir/graph.h"
 
 #include <stdlib.h>
 
@@ -80,17 +80,8 @@ static bool try_sharing(Planner *p, int64_t time, MlirValue from, MlirValue to) 
   return true;
 }
 
-/* Whether every element of `buffer` that the loop reads is the one that it is about to store. */
-static bool reads_in_step(MlirBlock body, MlirValue buffer, MlirOperation store) {
-  FOR_EACH_OP (op, body)
-    if (op.ptr != store.ptr && operand_count(op) && operand(op, 0).ptr == buffer.ptr &&
-        (!is_op(op, "mlgo.load") || get_int(op, "offset") != get_int(store, "offset") ||
-         get_attribute(op, "strides").ptr != get_attribute(store, "strides").ptr))
-      return false;
-  return true;
-}
-
-static void share_in_loop(Planner *p, int64_t time, MlirBlock body) {
+static void share_in_loop(Planner *p, int64_t time, MlirOperation loop) {
+  const MlirBlock body = region_block(loop, 0);
   MlirOperation store = {0};
   FOR_EACH_OP (op, body) {
     if (store.ptr)
@@ -99,23 +90,16 @@ static void share_in_loop(Planner *p, int64_t time, MlirBlock body) {
       store = op;
   }
   FOR_EACH_OP (op, body)
-    if (is_op(op, "mlgo.load") && reads_in_step(body, operand(op, 0), store) &&
+    if (is_op(op, "mlgo.load") && works_in_place(loop, operand(op, 0), operand(store, 1)) &&
         try_sharing(p, time, operand(op, 0), operand(store, 1)))
       return;
 }
 
 static void share_in_kernel(Planner *p, int64_t time, MlirOperation op) {
-  MlirValue residual = NO_VALUE, output = NO_VALUE;
-  for (int i = 0; i < operand_count(op); i++) {
-    if (same_text(operand_name(op, i), "residual"))
-      residual = operand(op, i);
-    else if (same_text(operand_name(op, i), "output"))
-      output = operand(op, i);
-  }
-  const int64_t pixels = get_int(op, "batch") * get_int(op, "out_h") * get_int(op, "out_w");
-  if (residual.ptr && residual.ptr != operand(op, 0).ptr && residual.ptr != operand(op, 1).ptr &&
-      count_of(output) == pixels * get_int(op, "out_c"))
-    try_sharing(p, time, residual, output);
+  const int shared = find_operand(op, READS, IN_PLACE);
+  const MlirValue output = step_output(op);
+  if (shared >= 0 && works_in_place(op, operand(op, shared), output))
+    try_sharing(p, time, operand(op, shared), output);
 }
 
 /* Leaves only the blocks that need bytes of their own, living as long as those that share them. */
@@ -123,7 +107,7 @@ static Blocks work_in_place(Planner *p) {
   for (size_t time = 0; time < p->steps.count; time++) {
     const MlirOperation op = p->steps.items[time];
     if (is_op(op, "mlgo.loop"))
-      share_in_loop(p, (int64_t)time, region_block(op, 0));
+      share_in_loop(p, (int64_t)time, op);
     else if (is_kernel(op))
       share_in_kernel(p, (int64_t)time, op);
   }

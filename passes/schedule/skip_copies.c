@@ -1,8 +1,8 @@
 /* Needs steps over buffers. Reading or writing a variable, or what a loop carries, is a copy from
    one buffer to another. Where no step can tell, the two become one buffer and the copy goes, so
    state is updated in place. */
-#include "passes.h"
 #include "ir/steps.h"
+#include "passes.h"
 
 enum { MOST_USES = 512 };
 
@@ -42,11 +42,6 @@ static bool match_copy(MlirOperation loop, Copy *copy) {
          mlirTypeEqual(mlirValueGetType(copy->from), mlirValueGetType(copy->to));
 }
 
-static bool is_write(MlirOperation user, int index) {
-  return is_kernel(user) ? is_among(operand_name(user, index), NAMES("output", "workspace", NULL))
-                         : index == 1;
-}
-
 /* All but the copy's own. False if they are too many to look through. */
 static bool find_uses(Compilation *c, const Map *times, const Copy *copy, MlirValue buffer,
                       Uses *uses) {
@@ -64,46 +59,17 @@ static bool find_uses(Compilation *c, const Map *times, const Copy *copy, MlirVa
       continue;
     const size_t time = *(const size_t *)map_get(times, step.ptr);
     PUSH(c, uses->inside,
-         (Use){step, time, is_write(user, (int)mlirOpOperandGetOperandNumber(use))});
+         (Use){step, time,
+               operand_info(user, (int)mlirOpOperandGetOperandNumber(use))->effect != READS});
     uses->first = time < uses->first ? time : uses->first;
     uses->last = time > uses->last ? time : uses->last;
   }
   return true;
 }
 
-static bool loop_works_in_place(MlirOperation loop, MlirValue read, MlirValue written) {
-  MlirOperation store = {0};
-  FOR_EACH_OP (op, region_block(loop, 0))
-    if (is_op(op, "mlgo.store") && operand(op, 1).ptr == written.ptr) {
-      if (store.ptr)
-        return false;
-      store = op;
-    }
-  bool is_stored = false;
-  FOR_EACH_OP (op, region_block(loop, 0)) {
-    is_stored |= op.ptr == store.ptr;
-    if (is_op(op, "mlgo.store") || !operand_count(op) ||
-        (operand(op, 0).ptr != read.ptr && operand(op, 0).ptr != written.ptr))
-      continue;
-    if (is_stored || !store.ptr || !loads_what_is_stored(op, store))
-      return false;
-  }
-  return true;
-}
-
-/* Whether the step gives the same if it writes over what it reads. */
-static bool works_in_place(MlirOperation step, MlirValue read, MlirValue written) {
-  if (is_op(step, "mlgo.loop"))
-    return !operand_count(step) && loop_works_in_place(step, read, written);
-  if (!is_op(step, "mlgo.scatter"))
-    return false;
-  for (int i = 0; i < operand_count(step); i++) {
-    const bool is_shared = operand(step, i).ptr == read.ptr || operand(step, i).ptr == written.ptr;
-    if (is_shared != is_among(operand_name(step, i), NAMES("values", "output", NULL)) ||
-        (is_shared && get_element(step, "mlgo.offsets", i)))
-      return false;
-  }
-  return true;
+/* A step with a list of rows leaves the others as they were. */
+static bool replaces_whole(MlirOperation step, MlirValue read, MlirValue written) {
+  return is_step(step) && !get_int(step, "has_rows") && works_in_place(step, read, written);
 }
 
 /* The passing buffer goes, and the kept one holds its elements for as long as they are needed. So
@@ -124,8 +90,8 @@ static bool can_merge(const Copy *copy, MlirValue passing, const Uses *own, Mlir
     if (use->time < own->first || use->time > own->last || (use->time > copy->time && !use->writes))
       continue;
     const bool at_start =
-        use->time == own->first && !use->writes && works_in_place(use->step, kept, passing);
-    const bool at_end = use->time == own->last && works_in_place(use->step, passing, kept);
+        use->time == own->first && !use->writes && replaces_whole(use->step, kept, passing);
+    const bool at_end = use->time == own->last && replaces_whole(use->step, passing, kept);
     if (!at_start && !at_end)
       return false;
   }

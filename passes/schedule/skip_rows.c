@@ -1,8 +1,8 @@
 /* Needs tuned layers. Where a select keeps or discards whole rows, lists the rows that it keeps,
    and gives the list to each operation that works row by row and feeds only that select. The dead
    rows of their results are left unwritten. */
-#include "passes.h"
 #include "ir/graph.h"
+#include "passes.h"
 
 /* Each select of a long chain would otherwise walk all of the chain before it. */
 enum { MOST_VISITS_PER_OPERATION = 8 };
@@ -38,16 +38,9 @@ static bool works_by_row(MlirOperation op, int64_t rows) {
   if (is_op(op, "mlgo.tiled_conv"))
     return get_int(op, "batch") == 1 && get_int(op, "in_h") == rows &&
            get_int(op, "out_h") == rows && get_int(op, "in_w") * get_int(op, "out_w") == 1 &&
-           get_int(op, "kernel_h") * get_int(op, "stride_h") == 1 && !get_int(op, "mlgo.workspace");
+           get_int(op, "kernel_h") * get_int(op, "stride_h") == 1 &&
+           !get_int(op, "workspace_bytes");
   return function_of(op) != NULL;
-}
-
-static bool reads_by_row(MlirOperation op, int index) {
-  if (function_of(op))
-    return !is_table_operand(function_of(op), index);
-  if (!is_kernel(op))
-    return true;
-  return is_among(operand_name(op, index), NAMES("input", "residual", "indices", NULL));
 }
 
 /* A producer joins the cone once all of its uses are in it. */
@@ -83,7 +76,7 @@ static bool match_masking(Compilation *c, MlirOperation select, int side, Maskin
     const MlirOperation op = masking->cone.items[i];
     worthwhile |= is_op(op, "mlgo.tiled_conv") || starts_with(name_of(op), "mlgo.search_");
     for (int j = 0; j < operand_count(op); j++)
-      if (reads_by_row(op, j))
+      if (operand_info(op, j)->traits & BY_ROW)
         reach(c, masking, &reached, op, j);
   }
   return worthwhile;
@@ -93,8 +86,8 @@ static bool match_masking(Compilation *c, MlirOperation select, int side, Maskin
 static void apply_masking(Compilation *c, MlirOperation select, const Masking *masking) {
   move_before(c, select);
   const MlirOperation list =
-      build_kernel(c, "list_rows", "row_mask", flat_type(c, I32, masking->rows + 1),
-                   VALUES(build_view(c, masking->mask, &masking->mask_access)), NAMES("mask"));
+      build(c, "mlgo.list_rows", VALUES(build_view(c, masking->mask, &masking->mask_access)),
+            flat_type(c, I32, masking->rows + 1));
   set_int(list, "count", masking->rows);
   set_int(list, "live_when", masking->side == 1);
   for (size_t i = masking->cone.count; i-- > 0;) {

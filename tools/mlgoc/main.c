@@ -26,7 +26,8 @@ static bool run_pipeline(MlirOperation module, const Stage *last) {
   return true;
 }
 
-static bool produce(MlirOperation module, const Request *request, Output *output) {
+static bool produce(MlirOperation module, const Source *source, const Request *request,
+                    Output *output) {
   if (request->emit == EMIT_REPORT)
     return inspect_model(module, request->report_format, output_append, output);
   if (!run_pipeline(module, last_stage(request)))
@@ -34,9 +35,16 @@ static bool produce(MlirOperation module, const Request *request, Output *output
   guard_enter_stage("emit");
   if (request->emit == EMIT_HEADER)
     return pipeline_translate(module, output_append, output);
+  MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   if (request->emit == EMIT_TOSA)
     pipeline_unconfigure(module);
-  mlirOperationPrint(module, output_append, output);
+  /* What a reader made has the names of its layers for locations. */
+  if (request->emit == EMIT_TOSA && !source_is_mlir(source)) {
+    mlirOperationSetLocation(module, mlirLocationUnknownGet(mlirOperationGetContext(module)));
+    mlirOpPrintingFlagsEnableDebugInfo(flags, true, false);
+  }
+  mlirOperationPrintWithFlags(module, flags, output_append, output);
+  mlirOpPrintingFlagsDestroy(flags);
   return true;
 }
 
@@ -63,7 +71,7 @@ static bool compile(const Source *source, const Request *request) {
   bool ok = !mlirOperationIsNull(module);
   if (ok) {
     Output output = {0};
-    ok = produce(module, request, &output) && depfile_finish(&depfile, request->depfile) &&
+    ok = produce(module, source, request, &output) && depfile_finish(&depfile, request->depfile) &&
          output_save(&output, request->output);
     output_free(&output);
     mlirOperationDestroy(module);

@@ -45,11 +45,12 @@
 #define mlgo_function static inline
 #endif
 
-/* Steps stay apart, which keeps stack frames small and compile time linear. */
+/* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
+   time linear. */
 #if mlgo_gnu
-#define mlgo_step static __attribute__((noinline, mlgo_attributes))
+#define mlgo_routine static __attribute__((noinline, mlgo_attributes))
 #else
-#define mlgo_step static
+#define mlgo_routine static
 #endif
 
 #if mlgo_gnu

@@ -44,7 +44,7 @@
 
 /* Not __builtin_cpu_supports, which needs the compiler's run-time library. */
 #if mlgo_oldest_isa < mlgo_newest_isa
-mlgo_step char mlgo_ask_processor(void) {
+mlgo_routine char mlgo_ask_processor(void) {
   uint32_t a = 1, b, c = 0, d, saved_registers;
   __asm__ volatile("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
   if ((c & 0x18001000) != 0x18001000) /* AVX, XGETBV and FMA */

@@ -49,7 +49,7 @@ mlgo_function int32_t mlgo_fuse_finite(int32_t a, int32_t b, int32_t c) {
   return sign | ((exponent < 1 ? 0 : (exponent - 1) << 23) + rounded);
 }
 
-mlgo_step int32_t mlgo_fuse_in_integers(int32_t a, int32_t b, int32_t c) {
+mlgo_routine int32_t mlgo_fuse_in_integers(int32_t a, int32_t b, int32_t c) {
   const int32_t x = a & INT32_MAX, y = b & INT32_MAX, z = c & INT32_MAX, infinity = 0x7f800000;
   const int32_t sign = (a ^ b) & INT32_MIN, nan = 0x7fc00000;
   if (x > infinity || y > infinity || z > infinity)

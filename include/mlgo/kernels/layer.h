@@ -22,13 +22,13 @@ typedef struct {
   mlgo_index count; /* for the kernels that leave several elements of it */
 } mlgo_reduction;
 
-/* Output position o samples the input at (o * step + offset) / unit. */
+/* Output position o samples the input at (o * advance + offset) / unit. */
 typedef struct {
   const void *input;
   void *output;
   int type, bilinear;
   mlgo_index batch, in_h, in_w, channels, out_h, out_w;
-  mlgo_index unit_h, step_h, offset_h, unit_w, step_w, offset_w;
+  mlgo_index unit_h, advance_h, offset_h, unit_w, advance_w, offset_w;
   float inverse_area; /* 1 / (unit_h * unit_w) */
 } mlgo_resizing;
 
@@ -39,6 +39,27 @@ enum {
   mlgo_rescale_narrow,
   mlgo_rescale_float
 };
+
+/* How a tuned kernel goes through a layer. None of it changes a result. */
+typedef struct {
+  int packed;             /* whether weights lie in panels, not as [taps][out_c] */
+  int narrow;             /* whether those panels are 16 words wide */
+  int small_pairs;        /* whether no two adjacent int8 weights add up to more than 128 in size */
+  int sparse;             /* whether to pass over inputs that are zero */
+  mlgo_index plane_bytes; /* if not 0, framed bytes may be split in planes, this far apart */
+  mlgo_index band;        /* rows of output computed together */
+  mlgo_index abreast;     /* adjacent pixels that a depthwise kernel treats as one */
+} mlgo_tiling;
+
+/* What a tuned kernel does to its sums as it stores them. */
+typedef struct {
+  int has_bias, has_residual, has_low, has_high, canonical;
+  float low, high;
+  int rescale, double_round, round_negatives, doubles_sums, limits_products;
+  int32_t low_int, high_int;
+  /* An int8 residual: clamp((own * own_factor + residual * residual_factor + addend) >> shift). */
+  int32_t own_factor, residual_factor, sum_addend, sum_shift, sum_low, sum_high;
+} mlgo_epilogue;
 
 /* A window that slides over [batch][in_h][in_w][in_c]: a convolution, a dense layer or a pool. */
 typedef struct {
@@ -54,20 +75,9 @@ typedef struct {
   int fused; /* whether a float product is added before it is rounded */
   int32_t in_zero, out_zero;
   int combiner; /* of a pool */
-  /* The rest is for the tuned kernels. */
-  int packed;             /* whether weights lie in panels, not as [taps][out_c] */
-  int narrow;             /* whether those panels are 16 words wide */
-  int small_pairs;        /* whether no two adjacent int8 weights add up to more than 128 in size */
-  int sparse;             /* whether to pass over inputs that are zero */
-  mlgo_index plane_bytes; /* if not 0, staged bytes may be split in planes, this far apart */
-  mlgo_index band;        /* rows of output computed together */
-  mlgo_index fold;        /* adjacent pixels that a depthwise kernel treats as one */
-  int has_rows, has_bias, has_residual, has_low, has_high, canonical;
-  float low, high;
-  int rescale, double_round, round_negatives, doubles_sums, limits_products;
-  int32_t low_int, high_int;
-  /* An int8 residual: clamp((own * own_factor + residual * residual_factor + addend) >> shift). */
-  int32_t own_factor, residual_factor, sum_addend, sum_shift, sum_low, sum_high;
+  int has_rows;
+  mlgo_tiling tiling;
+  mlgo_epilogue epilogue;
 } mlgo_layer;
 
 /* How many rows and columns of padded input the windows of some output rows cover. */
@@ -109,13 +119,13 @@ enum {
 
 #define mlgo_is_listed(p) mlgo_is(mlgo_listed_layers, (p)->has_rows)
 
-#define mlgo_is_sparse(p) mlgo_is(mlgo_sparse_layers, (p)->sparse)
+#define mlgo_is_sparse(p) mlgo_is(mlgo_sparse_layers, (p)->tiling.sparse)
 
 #define mlgo_has_padding(p) mlgo_is(mlgo_padded_layers, mlgo_is_padded(p))
 
 enum { mlgo_most_depthwise_quads = 32 };
 
-/* Packed weights are panels of 64 words side by side, each [step][word]. A word is one float or
+/* Packed weights are panels of 64 words side by side, each [turn][word]. A word is one float or
    four bytes. The last panel takes what is left, up to 80 words, rounded up to 16. Narrow panels
    keep a short tile from reading one cache line in four, which would use a quarter of the cache. */
 mlgo_function mlgo_index mlgo_last_panel(mlgo_index words) {
@@ -124,12 +134,12 @@ mlgo_function mlgo_index mlgo_last_panel(mlgo_index words) {
 
 mlgo_function mlgo_index mlgo_panel_start(const mlgo_layer *p, mlgo_index word) {
   const mlgo_index words = p->out_c * p->ways;
-  return p->narrow ? word / 16 * 16 : mlgo_least(word / 64 * 64, mlgo_last_panel(words));
+  return p->tiling.narrow ? word / 16 * 16 : mlgo_least(word / 64 * 64, mlgo_last_panel(words));
 }
 
 mlgo_function mlgo_index mlgo_panel_width(const mlgo_layer *p, mlgo_index start) {
   const mlgo_index words = p->out_c * p->ways;
-  if (p->narrow)
+  if (p->tiling.narrow)
     return 16;
   return start < mlgo_last_panel(words) ? 64 : mlgo_round_up(words, 16) - mlgo_last_panel(words);
 }

@@ -1,6 +1,6 @@
 /* Runs a kernel in the compiler, with the very code that a header would hold. */
-#include "rewrite/fold/fold.h"
 #include "ir/layers.h"
+#include "rewrite/fold/fold.h"
 
 #include <mlgo/kernels/portable.h>
 
@@ -50,8 +50,8 @@ static void run_layer(MlirOperation op, const void *const *operands, void *outpu
 static void run_resize(MlirOperation op, const void *input, void *output) {
   mlgo_resize(&(mlgo_resizing){
       input, output, type_in(op, "type"), FIELD(bilinear), FIELD(batch), FIELD(in_h), FIELD(in_w),
-      FIELD(channels), FIELD(out_h), FIELD(out_w), FIELD(unit_h), FIELD(step_h), FIELD(offset_h),
-      FIELD(unit_w), FIELD(step_w), FIELD(offset_w),
+      FIELD(channels), FIELD(out_h), FIELD(out_w), FIELD(unit_h), FIELD(advance_h), FIELD(offset_h),
+      FIELD(unit_w), FIELD(advance_w), FIELD(offset_w),
       .inverse_area = (float)mlirFloatAttrGetValueDouble(get_attribute(op, "inverse_area"))});
 }
 

@@ -4,13 +4,30 @@
 
 #include "passes.h"
 
+/* A constant goes into memory where it was, the first time that it is needed there. */
 static MlirValue memory_of(Fuser *f, MlirValue value, int64_t *offset) {
-  const Demand *demand = demand_of(f, value);
+  const MlirOperation op = producer(value);
+  Demand *demand = demand_of(f, value);
+  if (!demand->buffer.ptr && is_op(op, "mlgo.const")) {
+    const Cursor place = cursor(f->c);
+    move_to(f->c, (Cursor){mlirOperationGetBlock(op), op});
+    demand->data = demand->data.ptr ? demand->data : build_data(f->c, value);
+    move_to(f->c, place);
+    return demand->data;
+  }
   *offset += demand->offset;
-  if (demand->buffer.ptr || !is_op(producer(value), "mlgo.view"))
+  if (demand->buffer.ptr || is_op(op, "mlgo.buffer"))
     return demand->buffer.ptr ? demand->buffer : value;
-  *offset += get_int(producer(value), "offset");
-  return memory_of(f, operand(producer(value), 0), offset);
+  *offset += get_int(op, "offset");
+  return memory_of(f, operand(op, 0), offset);
+}
+
+static MlirValue build_literal(Compilation *c, Element element, Scalar value) {
+  const MlirOperation splat = producer(build_splat(c, element, 1, value));
+  const MlirOperation op = build(c, "mlgo.literal", NO_VALUES, storage_type(c, element));
+  copy_attributes(splat, op);
+  mlirOperationDestroy(splat);
+  return result(op);
 }
 
 static MlirOperation build_access(Fuser *f, const char *name, Values operands, MlirType type,
@@ -38,7 +55,8 @@ static MlirValue build_scalar_call(Fuser *f, const Loop *loop, Map *built, MlirO
     if (is_table_operand(function, i)) {
       Access whole = {0};
       const MlirValue buffer = memory_of(f, x, &whole.offset);
-      x = result(build_access(f, "mlgo.table", VALUES(buffer), mlirValueGetType(x), &whole));
+      x = result(build_access(f, "mlgo.table", VALUES(buffer),
+                              buffer_type(f->c, element_of(x), count_of(x)), &whole));
     } else {
       x = build_scalar(f, loop, built, x);
     }
@@ -58,7 +76,7 @@ static MlirValue build_scalar(Fuser *f, const Loop *loop, Map *built, MlirValue 
   Scalar splat;
   const MlirValue source = view_source(value, &access);
   if (get_splat(value, &splat))
-    scalar = build_splat(f->c, element_of(value), 1, splat);
+    scalar = build_literal(f->c, element_of(value), splat);
   else if (function_of(op) && (is_own || demand_of(f, value)->is_inlined))
     scalar = build_scalar_call(f, loop, built, op);
   else if (is_own && is_op(op, "mlgo.read"))
@@ -84,6 +102,8 @@ static void build_loop(Fuser *f, const Loop *loop) {
       c, "mlgo.loop", loop->rows.ptr ? VALUES(demand_of(f, loop->rows)->buffer) : NO_VALUES,
       NO_TYPE, 1);
   set_ints(op, "shape", loop->nest.rank, loop->nest.shape);
+  if (loop->rows.ptr)
+    set_int(op, "has_rows", 1);
   move_to_end(c, region_block(op, 0));
   Map built = {0};
   for (size_t i = 0; i < loop->stores.count; i++) {
@@ -99,22 +119,16 @@ static void build_loop(Fuser *f, const Loop *loop) {
 static void build_kernel_step(Fuser *f, MlirOperation op) {
   Compilation *c = f->c;
   const int inputs = operand_count(op);
-  const char **names = NEW(c, const char *, inputs + 2);
   int64_t *offsets = NEW(c, int64_t, inputs + 2);
   Values operands = {0};
-  for (int i = 0; i <= inputs; i++) {
-    names[i] = i < inputs ? operand_name(op, i) : "output";
+  for (int i = 0; i <= inputs; i++)
     PUSH(c, operands, memory_of(f, i < inputs ? operand(op, i) : result(op), &offsets[i]));
-  }
   move_before(c, op);
-  if (get_int(op, "mlgo.workspace")) {
-    names[inputs + 1] = "workspace";
-    PUSH(c, operands, build_buffer(c, "scratch", I8, get_int(op, "mlgo.workspace")));
-  }
+  if (get_int(op, "workspace_bytes"))
+    PUSH(c, operands, build_buffer(c, "scratch", I8, get_int(op, "workspace_bytes")));
   const MlirOperation step = build(c, name_of(op), operands, NO_TYPE);
   copy_attributes(op, step);
-  set_strings(c, step, "mlgo.operands", operands.count, names);
-  set_ints(step, "mlgo.offsets", (int)operands.count, offsets);
+  set_ints(step, "offsets", (int)operands.count, offsets);
   if (demand_of(f, result(op))->out_stride)
     set_int(step, "out_stride", demand_of(f, result(op))->out_stride);
 }
@@ -137,10 +151,9 @@ bool fuse_loops(Compilation *c) {
     if (is_op(op, "mlgo.if")) {
       int64_t offset = 0;
       mlirOperationSetOperand(op, 0, memory_of(&f, operand(op, 0), &offset));
-      set_ints(op, "mlgo.offsets", 1, &offset);
+      set_ints(op, "offsets", 1, &offset);
     }
-    if (!region_count(op) && !is_op(op, "mlgo.buffer") && !is_op(op, "mlgo.const") &&
-        !is_op(op, "mlgo.initialize"))
+    if (form_of(op) == ON_TENSORS)
       PUSH(c, replaced, op);
   }
   erase_all(replaced);

@@ -32,6 +32,7 @@ typedef struct {
   bool is_inlined;
   MlirValue buffer; /* where it lies, contiguous from `offset` */
   int64_t offset;
+  MlirValue data;     /* for a constant with no buffer */
   int64_t out_stride; /* for a kernel that writes rows apart */
 } Demand;
 

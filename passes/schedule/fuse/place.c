@@ -176,7 +176,7 @@ static bool kernel_can_write(MlirOperation op, const Access *access, int64_t *ou
   Access row, rows;
   if (is_contiguous(access))
     return true;
-  if (!width || get_int(op, "fold") > 1 || !split_access(access, width, 1, &row, &rows) ||
+  if (!width || get_int(op, "abreast") > 1 || !split_access(access, width, 1, &row, &rows) ||
       !is_contiguous(&row) || rows.rank != 1)
     return false;
   *out_stride = rows.strides[0];

@@ -37,7 +37,7 @@ static void match_bias(Compilation *c, Fusion *fusion, const char *add) {
   if (!next_is(fusion, add, &other))
     return;
   fusion->bias = per_channel(c, &fusion->layer, other);
-  fusion->layer.has_bias = fusion->bias && take_next(fusion);
+  fusion->layer.epilogue.has_bias = fusion->bias && take_next(fusion);
 }
 
 /* A sum is never -0, so with any other bound it does not matter which of two equals is kept. */
@@ -56,22 +56,22 @@ static void match_float_epilogue(Compilation *c, Fusion *fusion) {
   MlirValue other;
   match_bias(c, fusion, "add_f32");
   /* Adding +0, or any other bias, keeps a fused sum from being -0. */
-  layer->has_bias |= layer->fused;
+  layer->epilogue.has_bias |= layer->fused;
   for (int64_t i = 0; fusion->bias && i < layer->out_c; i++)
     fusion->bias[i].f += 0.0f;
   if (next_is(fusion, "add_f32", &other) && !is_op(producer(other), "mlgo.view") &&
       !is_op(producer(other), "mlgo.const")) {
     fusion->residual = other;
-    layer->has_residual = take_next(fusion);
+    layer->epilogue.has_residual = take_next(fusion);
   }
-  layer->has_low = match_float_bound(fusion, "max_f32", &layer->low);
-  layer->has_high = match_float_bound(fusion, "min_f32", &layer->high);
-  if (layer->has_high && !layer->has_low) {
-    layer->has_low = match_float_bound(fusion, "max_f32", &layer->low);
-    if (layer->has_low && layer->low > layer->high)
-      layer->high = layer->low;
+  layer->epilogue.has_low = match_float_bound(fusion, "max_f32", &layer->epilogue.low);
+  layer->epilogue.has_high = match_float_bound(fusion, "min_f32", &layer->epilogue.high);
+  if (layer->epilogue.has_high && !layer->epilogue.has_low) {
+    layer->epilogue.has_low = match_float_bound(fusion, "max_f32", &layer->epilogue.low);
+    if (layer->epilogue.has_low && layer->epilogue.low > layer->epilogue.high)
+      layer->epilogue.high = layer->epilogue.low;
   }
-  layer->canonical = is_op(next_op(fusion), "mlgo.canonical_f32") && take_next(fusion);
+  layer->epilogue.canonical = is_op(next_op(fusion), "mlgo.canonical_f32") && take_next(fusion);
 }
 
 static bool match_with_constant(Fusion *fusion, const char *function, int32_t *constant) {
@@ -91,7 +91,7 @@ static void match_rescale(Compilation *c, Fusion *fusion) {
   fusion->shift = per_channel(c, &fusion->layer, operand(op, 2));
   if (!fusion->multiplier || !fusion->shift)
     return;
-  fusion->layer.rescale = twice ? mlgo_rescale_twice : mlgo_rescale_once;
+  fusion->layer.epilogue.rescale = twice ? mlgo_rescale_twice : mlgo_rescale_once;
   take_next(fusion);
 
   match_with_constant(fusion, "mlgo.add_i32", &fusion->out_zero);
@@ -110,7 +110,7 @@ static bool match_float_rescale(Compilation *c, Fusion *fusion) {
   if (!take_next(fusion) || !is_op(next_op(fusion), "mlgo.small_i32_from_f32"))
     return false;
   take_next(fusion);
-  fusion->layer.rescale = mlgo_rescale_float;
+  fusion->layer.epilogue.rescale = mlgo_rescale_float;
   match_with_constant(fusion, "mlgo.add_i32", &fusion->out_zero);
   return true;
 }
@@ -139,19 +139,20 @@ static bool match_integer_residual(Fusion *fusion) {
   Layer *layer = &fusion->layer;
   MlirValue term;
   Scalar factor;
-  if (layer->out_type != I8 || !match_with_constant(fusion, "mlgo.mul_i32", &layer->own_factor) ||
+  if (layer->out_type != I8 ||
+      !match_with_constant(fusion, "mlgo.mul_i32", &layer->epilogue.own_factor) ||
       !next_is(fusion, "add_i32", &term) || !is_op(producer(term), "mlgo.mul_i32") ||
       !get_splat(operand(producer(term), 1), &factor))
     return false;
   fusion->residual = operand(producer(term), 0);
-  layer->residual_factor = (int32_t)factor.i;
+  layer->epilogue.residual_factor = (int32_t)factor.i;
   take_next(fusion);
   if (element_of(fusion->residual) != I8 || is_op(producer(fusion->residual), "mlgo.view") ||
-      !match_with_constant(fusion, "mlgo.add_i32", &layer->sum_addend) ||
-      !match_with_constant(fusion, "mlgo.shift_right_i32", &layer->sum_shift))
+      !match_with_constant(fusion, "mlgo.add_i32", &layer->epilogue.sum_addend) ||
+      !match_with_constant(fusion, "mlgo.shift_right_i32", &layer->epilogue.sum_shift))
     return false;
-  match_integer_bounds(fusion, &layer->sum_low, &layer->sum_high);
-  layer->has_residual = layer->has_low = layer->has_high = true;
+  match_integer_bounds(fusion, &layer->epilogue.sum_low, &layer->epilogue.sum_high);
+  layer->epilogue.has_residual = layer->epilogue.has_low = layer->epilogue.has_high = true;
   return true;
 }
 
@@ -163,11 +164,11 @@ static void match_integer_epilogue(Compilation *c, Fusion *fusion) {
     *fusion = longer;
   else
     match_rescale(c, fusion);
-  match_integer_bounds(fusion, &layer->low_int, &layer->high_int);
+  match_integer_bounds(fusion, &layer->epilogue.low_int, &layer->epilogue.high_int);
   /* A narrow store saturates by itself. */
-  layer->has_low = layer->low_int > element_min(layer->out_type);
-  layer->has_high = layer->high_int < element_max(layer->out_type);
-  layer->has_bias = true;
+  layer->epilogue.has_low = layer->epilogue.low_int > element_min(layer->out_type);
+  layer->epilogue.has_high = layer->epilogue.high_int < element_max(layer->out_type);
+  layer->epilogue.has_bias = true;
   longer = *fusion;
   if (match_integer_residual(&longer))
     *fusion = longer;

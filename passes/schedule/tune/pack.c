@@ -6,9 +6,9 @@
 
 #include <mlgo/kernels/lanes/integer.h>
 
-/* Tables by channel repeat for folded pixels, and are padded to whole vectors. */
+/* Tables by channel repeat for pixels abreast, and are padded to whole vectors. */
 static int64_t table_size(const Layer *layer) {
-  return mlgo_round_up(layer->out_c * layer->fold, 16);
+  return mlgo_round_up(layer->out_c * layer->tiling.abreast, 16);
 }
 
 static MlirValue pack_depthwise(Compilation *c, const Layer *layer, const Constant *weights) {
@@ -17,7 +17,7 @@ static MlirValue pack_depthwise(Compilation *c, const Layer *layer, const Consta
   char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
   for (int64_t ky = 0; ky < layer->kernel_h; ky++)
     for (int64_t kx = 0; kx < layer->kernel_w; kx++)
-      for (int64_t i = 0; i < layer->out_c * layer->fold; i++)
+      for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++)
         store_scalar(
             layer->type, data,
             ((ky / group * layer->kernel_w + kx) * table + i) * group + ky % group,
@@ -25,22 +25,22 @@ static MlirValue pack_depthwise(Compilation *c, const Layer *layer, const Consta
   return build_constant(c, layer->type, count, data);
 }
 
-/* A step takes `group` consecutive taps of a run: four bytes, or one float for each way. */
+/* A turn takes `group` consecutive taps of a run: four bytes, or one float for each way. */
 MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weights) {
   if (layer->depthwise)
     return pack_depthwise(c, layer, weights);
   const int64_t per_word = layer->type == F32 ? 1 : 4, group = per_word * layer->ways;
   const int64_t run = (layer->dilation_w == 1 ? layer->kernel_w : 1) * layer->in_c;
-  const int64_t steps_per_run = mlgo_divide_up(run, group);
-  const int64_t steps = tap_count(layer) / run * steps_per_run, words = layer->out_c * layer->ways;
-  const int64_t count = steps * mlgo_round_up(words, 16) * per_word;
+  const int64_t turns_per_run = mlgo_divide_up(run, group);
+  const int64_t turns = tap_count(layer) / run * turns_per_run, words = layer->out_c * layer->ways;
+  const int64_t count = turns * mlgo_round_up(words, 16) * per_word;
   flat_type(c, layer->type, count);
   char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
   for (int64_t tap = 0; tap < tap_count(layer); tap++) {
-    const int64_t step = tap / run * steps_per_run + tap % run / group, member = tap % run % group;
+    const int64_t turn = tap / run * turns_per_run + tap % run / group, member = tap % run % group;
     for (int64_t channel = 0; channel < layer->out_c; channel++) {
       const int64_t word = channel * layer->ways, panel = mlgo_panel_start(layer, word);
-      const int64_t place = panel * steps + step * mlgo_panel_width(layer, panel) + word - panel;
+      const int64_t place = panel * turns + turn * mlgo_panel_width(layer, panel) + word - panel;
       store_scalar(layer->type, data, place * per_word + member,
                    constant_at(weights, tap * layer->out_c + channel));
     }
@@ -70,7 +70,7 @@ MlirValue pack_bias(Compilation *c, const Fusion *fusion) {
   const Element element = layer->type == F32 ? F32 : I32;
   const Totals *totals = fusion->totals;
   int32_t *data = NEW(c, int32_t, table_size(layer));
-  for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
+  for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
     const int64_t channel = i % layer->out_c;
     Scalar bias = fusion->bias ? fusion->bias[channel] : (Scalar){0};
     if (totals)
@@ -87,8 +87,9 @@ typedef struct {
 static int64_t rescaled(const Fusion *fusion, int64_t channel, int64_t sum) {
   const int32_t multiplier = (int32_t)fusion->multiplier[channel].i;
   const int32_t shift = (int32_t)fusion->shift[channel].i;
-  return (fusion->layer.rescale == mlgo_rescale_twice ? mlgo_scale_twice_i32 : mlgo_scale_i32)(
-             (int32_t)sum, multiplier, shift) +
+  return (fusion->layer.epilogue.rescale == mlgo_rescale_twice
+              ? mlgo_scale_twice_i32
+              : mlgo_scale_i32)((int32_t)sum, multiplier, shift) +
          (int64_t)fusion->out_zero;
 }
 
@@ -129,15 +130,15 @@ static bool narrow_scales(const Fusion *fusion, bool doubled, Scale *scales) {
 
 static void choose_integer_scales(Fusion *fusion, Scale *scales) {
   Layer *layer = &fusion->layer;
-  const bool twice = layer->rescale == mlgo_rescale_twice;
+  const bool twice = layer->epilogue.rescale == mlgo_rescale_twice;
   /* After a ReLU, how a negative sum was rounded cannot show. */
-  const bool round_negatives = twice && layer->low_int < fusion->out_zero;
+  const bool round_negatives = twice && layer->epilogue.low_int < fusion->out_zero;
   const bool doubled = round_negatives || !narrow_scales(fusion, false, scales);
   if (!doubled || narrow_scales(fusion, true, scales)) {
-    layer->double_round = twice;
-    layer->round_negatives = round_negatives;
-    layer->doubles_sums = doubled;
-    layer->rescale = mlgo_rescale_narrow;
+    layer->epilogue.double_round = twice;
+    layer->epilogue.round_negatives = round_negatives;
+    layer->epilogue.doubles_sums = doubled;
+    layer->epilogue.rescale = mlgo_rescale_narrow;
     return;
   }
   for (int64_t i = 0; i < layer->out_c; i++)
@@ -149,7 +150,7 @@ static void choose_float_scales(Fusion *fusion, Scale *scales) {
   for (int64_t i = 0, low, high; i < fusion->layer.out_c; i++) {
     const float factor = fusion->multiplier[i].f;
     find_reach(fusion, i, &low, &high);
-    fusion->layer.limits_products |= (double)larger(-low, high) * fabsf(factor) > 0x1p19;
+    fusion->layer.epilogue.limits_products |= (double)larger(-low, high) * fabsf(factor) > 0x1p19;
     scales[i] =
         (Scale){mlgo_bits(factor), 0, mlgo_sub_i32(fusion->out_zero, mlgo_bits(12582912.0f))};
   }
@@ -158,11 +159,11 @@ static void choose_float_scales(Fusion *fusion, Scale *scales) {
 MlirValue pack_scales(Compilation *c, Fusion *fusion) {
   const Layer *layer = &fusion->layer;
   Scale *scales = NEW(c, Scale, layer->out_c);
-  (layer->rescale == mlgo_rescale_float ? choose_float_scales : choose_integer_scales)(fusion,
-                                                                                       scales);
+  (layer->epilogue.rescale == mlgo_rescale_float ? choose_float_scales
+                                                 : choose_integer_scales)(fusion, scales);
   const int64_t table = table_size(layer);
   int32_t *data = NEW(c, int32_t, 3 * table);
-  for (int64_t i = 0; i < layer->out_c * layer->fold; i++) {
+  for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
     const Scale *scale = &scales[i % layer->out_c];
     data[i] = scale->multiplier;
     data[table + i] = scale->shift;

@@ -13,7 +13,7 @@ enum {
   FEWEST_SPARSE_WEIGHTS = 12288,
   BAND_BYTES = 16384,
   SMALLEST_BAND = 48,
-  WIDEST_STAGE = 1 << 24
+  WIDEST_FRAME = 1 << 24
 };
 
 /* Why no tuned kernel takes the layer, or NULL. */
@@ -22,7 +22,7 @@ static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weight
     return "it is empty";
   if (layer->upsample_h > 1 || layer->upsample_w > 1)
     return "it is a transposed convolution with a large stride";
-  if (mlgo_window_span_w(layer) > WIDEST_STAGE / layer->in_c / mlgo_window_span_h(layer, 1))
+  if (mlgo_window_span_w(layer) > WIDEST_FRAME / layer->in_c / mlgo_window_span_h(layer, 1))
     return "its windows are too large";
   if (layer->type == F32) {
     if (!packed && (layer->ways > 1 || layer->depthwise))
@@ -35,7 +35,7 @@ static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weight
 }
 
 /* A band's input should stay in the first-level cache while every output channel reads it. One
-   that is staged costs scratch as well, so it is no larger than keeps the tiles full. */
+   that is framed costs scratch as well, so it is no larger than keeps the tiles full. */
 static int64_t choose_band(const Layer *layer, bool splits) {
   const int64_t row_bytes =
       layer->stride_h * layer->in_w * layer->in_c * elements[layer->type].bytes;
@@ -86,47 +86,49 @@ static bool has_small_pairs(Compilation *c, MlirValue packed) {
   return *known == SMALL;
 }
 
-/* Splitting bytes in planes as they are staged pays once each is read a few times. */
+/* Splitting bytes in planes as they are framed pays once each is read a few times. */
 static bool splits_planes(const Compilation *c, const Layer *layer) {
   const int64_t overlap = layer->kernel_h * layer->kernel_w / (layer->stride_h * layer->stride_w);
-  return layer->type == I8 && !layer->depthwise && !layer->small_pairs && !c->options.small &&
-         layer->in_c % 2 == 0 && layer->out_h * layer->out_w >= FEWEST_SPLIT_PIXELS &&
+  return layer->type == I8 && !layer->depthwise && !layer->tiling.small_pairs &&
+         !c->options.small && layer->in_c % 2 == 0 &&
+         layer->out_h * layer->out_w >= FEWEST_SPLIT_PIXELS &&
          (mlgo_is_padded(layer) || overlap * layer->out_c * layer->ways >= FEWEST_SPLIT_WORDS);
 }
 
-static int64_t choose_fold(const Layer *layer) {
-  int64_t fold = 1;
-  while (layer->type == I8 && layer->stride_w == 1 && layer->in_c * fold % 16 &&
-         layer->out_w % (2 * fold) == 0)
-    fold *= 2;
-  return fold;
+static int64_t choose_abreast(const Layer *layer) {
+  int64_t abreast = 1;
+  while (layer->type == I8 && layer->stride_w == 1 && layer->in_c * abreast % 16 &&
+         layer->out_w % (2 * abreast) == 0)
+    abreast *= 2;
+  return abreast;
 }
 
-static int64_t staged_row_bytes(const Layer *layer) {
+static int64_t framed_row_bytes(const Layer *layer) {
   return mlgo_window_span_w(layer) * layer->in_c * elements[layer->type].bytes;
 }
 
-/* With slack for the last step. */
-static int64_t staged_band_bytes(const Layer *layer) {
-  return mlgo_window_span_h(layer, layer->band) * staged_row_bytes(layer) + 16;
+/* With slack for the last turn. */
+static int64_t framed_band_bytes(const Layer *layer) {
+  return mlgo_window_span_h(layer, layer->tiling.band) * framed_row_bytes(layer) + 16;
 }
 
 static int64_t workspace_bytes(const Layer *layer) {
   if (layer->depthwise)
-    return layer->type == F32 ? 0 : mlgo_round_up(layer->kernel_h, 4) * staged_row_bytes(layer);
-  if (layer->sparse)
+    return layer->type == F32 ? 0 : mlgo_round_up(layer->kernel_h, 4) * framed_row_bytes(layer);
+  if (layer->tiling.sparse)
     return 4 * (layer->in_c + 1);
-  return layer->plane_bytes      ? 2 * layer->plane_bytes
-         : mlgo_is_padded(layer) ? staged_band_bytes(layer)
-                                 : 0;
+  return layer->tiling.plane_bytes ? 2 * layer->tiling.plane_bytes
+         : mlgo_is_padded(layer)   ? framed_band_bytes(layer)
+                                   : 0;
 }
 
 /* Each step of an unrolled recurrent layer has the same weights. */
 static MlirValue packed_weights(Compilation *c, const Layer *layer, MlirValue value,
                                 const Constant *weights) {
-  const int64_t layout[] = {layer->type,     layer->depthwise,      layer->ways,  layer->fold,
-                            layer->narrow,   layer->in_c,           layer->out_c, layer->kernel_h,
-                            layer->kernel_w, layer->dilation_w == 1};
+  const int64_t layout[] = {layer->type,           layer->depthwise,     layer->ways,
+                            layer->tiling.abreast, layer->tiling.narrow, layer->in_c,
+                            layer->out_c,          layer->kernel_h,      layer->kernel_w,
+                            layer->dilation_w == 1};
   MlirAttribute *packed = remember(c, sizeof *packed, "packed %p %p", constant_identity(value),
                                    mlirDenseI64ArrayGet(c->context, COUNT_OF(layout), layout).ptr);
   if (!packed->ptr)
@@ -138,46 +140,43 @@ static void tune(Compilation *c, MlirOperation conv) {
   Fusion fusion = {.layer = get_layer(conv), .last = conv};
   Layer *layer = &fusion.layer;
   Constant weights;
-  layer->packed = can_pack(layer, operand(conv, 1), &weights);
-  const char *reason = obstacle(c, layer, operand(conv, 1), layer->packed);
+  layer->tiling.packed = can_pack(layer, operand(conv, 1), &weights);
+  const char *reason = obstacle(c, layer, operand(conv, 1), layer->tiling.packed);
   if (reason) {
-    set_string(conv, "mlgo.untuned", reason);
+    set_string(conv, "untuned", reason);
     return;
   }
   if (layer->type == I8) {
     layer->ways = fastest_ways(layer, 4);
     fusion.totals = weight_totals(c, layer, operand(conv, 1));
   }
-  layer->sparse = is_sparse(c, layer, conv);
-  layer->narrow = layer->packed && has_narrow_panels(layer);
-  layer->fold = layer->depthwise ? choose_fold(layer) : 1;
+  layer->tiling.sparse = is_sparse(c, layer, conv);
+  layer->tiling.narrow = layer->tiling.packed && has_narrow_panels(layer);
+  layer->tiling.abreast = layer->depthwise ? choose_abreast(layer) : 1;
   match_epilogue(c, &fusion);
 
   move_before(c, fusion.last);
   c->location = mlirOperationGetLocation(conv);
-  const MlirValue packed =
-      layer->packed ? packed_weights(c, layer, operand(conv, 1), &weights) : operand(conv, 1);
-  layer->small_pairs = layer->type == I8 && has_small_pairs(c, packed);
+  const MlirValue packed = layer->tiling.packed
+                               ? packed_weights(c, layer, operand(conv, 1), &weights)
+                               : operand(conv, 1);
+  layer->tiling.small_pairs = layer->type == I8 && has_small_pairs(c, packed);
   const bool splits = splits_planes(c, layer);
-  layer->band = choose_band(layer, splits);
-  layer->plane_bytes = splits ? mlgo_round_up(staged_band_bytes(layer), 64) : 0;
-  const MlirValue all[] = {operand(conv, 0), packed,
-                           layer->has_bias ? pack_bias(c, &fusion) : NO_VALUE,
-                           layer->rescale ? pack_scales(c, &fusion) : NO_VALUE, fusion.residual};
-  const char *const all_names[] = {"input", "weights", "bias", "scales", "residual"};
+  layer->tiling.band = choose_band(layer, splits);
+  layer->tiling.plane_bytes = splits ? mlgo_round_up(framed_band_bytes(layer), 64) : 0;
+  const MlirValue all[] = {
+      operand(conv, 0), packed, layer->epilogue.has_bias ? pack_bias(c, &fusion) : NO_VALUE,
+      layer->epilogue.rescale ? pack_scales(c, &fusion) : NO_VALUE, fusion.residual};
   Values operands = {0};
-  const char *names[COUNT_OF(all)];
   for (size_t i = 0; i < COUNT_OF(all); i++)
-    if (all[i].ptr) {
-      names[operands.count] = all_names[i];
+    if (all[i].ptr)
       PUSH(c, operands, all[i]);
-    }
-  const char *kernel = !layer->depthwise    ? "tiled_conv"
-                       : layer->type == F32 ? "depthwise_f32"
-                                            : "depthwise_i8";
-  const MlirOperation op = build_layer(c, kernel, layer, operands, names);
+  const char *kernel = !layer->depthwise    ? "mlgo.tiled_conv"
+                       : layer->type == F32 ? "mlgo.depthwise_f32"
+                                            : "mlgo.depthwise_i8";
+  const MlirOperation op = build_layer(c, kernel, layer, operands);
   if (workspace_bytes(layer))
-    set_int(op, "mlgo.workspace", workspace_bytes(layer));
+    set_int(op, "workspace_bytes", workspace_bytes(layer));
 
   /* The old chain must go at once, or its residual would seem to have a second user. */
   Operations chain = {0};

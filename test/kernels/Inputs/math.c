@@ -19,7 +19,7 @@ static const struct {
 } functions[FUNCTIONS] = {{"exp", 1.5}, {"log", 1},    {"tanh", 6},  {"sigmoid", 3},
                           {"erf", 2},   {"sqrt", 0.5}, {"floor", 0}, {"pow", 3}};
 
-mlgo_tuned_step void compute(int function, const float *in, float *out) {
+mlgo_path_routine void compute(int function, const float *in, float *out) {
   for (int i = 0; i < SAMPLES; i += mlgo_lanes) {
     const mlgo_vf x = mlgo_load_f32(in, i, mlgo_lanes);
     const mlgo_vf y = function == EXP       ? mlgo_exp_f32(x)

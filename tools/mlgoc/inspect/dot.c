@@ -21,10 +21,10 @@ static const char *label(Compilation *c, const char *name) {
 static void add_uses(Compilation *c, Uses *uses, Map *written, MlirOperation op) {
   for (int i = 0; i < operand_count(op); i++) {
     const MlirOperation buffer = producer(operand(op, i));
-    const char *role = is_kernel(op) ? operand_name(op, i) : NULL;
-    if (!is_op(buffer, "mlgo.buffer") || same_text(role, "workspace"))
+    const Effect effect = operand_info(op, i)->effect;
+    if (!is_op(buffer, "mlgo.buffer") || effect == WORKS_IN)
       continue;
-    if (!same_text(role, "output") && !is_op(op, "mlgo.store")) {
+    if (effect == READS) {
       PUSH(c, uses->reads, buffer);
     } else if (!map_get(written, buffer.ptr)) {
       map_put(c, written, buffer.ptr, buffer.ptr);

@@ -4,12 +4,11 @@
 #include "ir/layers.h"
 #include <string.h>
 
-/* compilation_run passes no context. */
-static struct {
+typedef struct {
   ReportFormat format;
   MlirStringCallback write;
   void *user_data;
-} job;
+} Job;
 
 static uint64_t mix(uint64_t hash, uintptr_t word) {
   hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
@@ -27,7 +26,7 @@ static uint64_t fingerprint(Compilation *c) {
     uint64_t hash = mix(0, (uintptr_t)mlirOperationGetName(op).ptr);
     for (intptr_t n = 0; n < mlirOperationGetNumAttributes(op); n++) {
       const MlirNamedAttribute named = mlirOperationGetAttribute(op, n);
-      if (!same_text(mlirIdentifierStr(named.name).data, "mlgo.untuned"))
+      if (!same_text(mlirIdentifierStr(named.name).data, "untuned"))
         hash = mix(mix(hash, (uintptr_t)named.name.ptr), (uintptr_t)named.attribute.ptr);
     }
     for (int n = 0; n < operand_count(op); n++)
@@ -42,7 +41,8 @@ static uint64_t fingerprint(Compilation *c) {
 
 /* Products with padding count, as is usual; those with the gaps of a transposed one do not. */
 static int64_t multiply_adds(MlirOperation op) {
-  if (!same_text(get_string(op, "mlgo.arguments"), "layer") || get_attribute(op, "combiner").ptr)
+  if (!is_kernel(op) || !same_text(schema_of(op)->arguments, "layer") ||
+      get_attribute(op, "combiner").ptr)
     return 0;
   const Layer layer = {.kernel_h = get_int(op, "kernel_h"),
                        .kernel_w = get_int(op, "kernel_w"),
@@ -84,38 +84,19 @@ static bool run_stages(Compilation *c, Facts *facts) {
   return true;
 }
 
-/* The first name in a location. TensorFlow joins those of fused layers with semicolons. */
-static const char *layer_name(Compilation *c, MlirLocation location) {
-  if (mlirLocationIsAName(location)) {
-    const char *names = mlirIdentifierStr(mlirLocationNameGetName(location)).data;
-    return names ? format(c, "%.*s", (int)strcspn(names, ";"), names) : NULL;
-  }
-  if (mlirLocationIsACallSite(location))
-    return layer_name(c, mlirLocationCallSiteGetCallee(location));
-  const unsigned count =
-      mlirLocationIsAFused(location) ? mlirLocationFusedGetNumLocations(location) : 0;
-  if (!count)
-    return NULL;
-  MlirLocation *parts = NEW(c, MlirLocation, count);
-  mlirLocationFusedGetLocations(location, parts);
-  return layer_name(c, parts[0]);
-}
-
 static StepFacts step_facts(Compilation *c, MlirOperation op) {
-  const char *reason = get_string(op, "mlgo.untuned");
+  const char *reason = get_string(op, "untuned");
   if (!reason && is_op(op, "mlgo.conv"))
     reason = "mlgo-tune-layers is disabled";
-  return (StepFacts){op, step_label(c, op), layer_name(c, mlirOperationGetLocation(op)), reason,
-                     multiply_adds(op)};
+  return (StepFacts){op, step_label(c, op), source_layer(c, op), reason, multiply_adds(op)};
 }
 
-/* Equal constants are stored once, and those inside a loop are literals. */
+/* Equal constants are stored once. */
 static int64_t new_constant_bytes(Compilation *c, Map *stored, MlirOperation user) {
   int64_t bytes = 0;
   for (int i = 0; i < operand_count(user); i++) {
     const MlirOperation op = producer(operand(user, i));
-    if (!is_op(op, "mlgo.const") || is_op(mlirOperationGetParentOperation(op), "mlgo.loop") ||
-        map_get(stored, get_attribute(op, "value").ptr))
+    if (!is_op(op, "mlgo.data") || map_get(stored, get_attribute(op, "value").ptr))
       continue;
     map_put(c, stored, get_attribute(op, "value").ptr, op.ptr);
     bytes += bytes_of(result(op));
@@ -142,7 +123,8 @@ static void read_plan(Compilation *c, Facts *facts) {
   facts->scratch_bytes = get_int(c->module, "mlgo.scratch_bytes");
 }
 
-static bool inspect(Compilation *c) {
+static bool inspect(Compilation *c, const void *data) {
+  const Job *job = data;
   static void (*const writers[])(Compilation *, Text *, const Facts *) = {
       [REPORT_TEXT] = write_text, [REPORT_JSON] = write_json, [REPORT_DOT] = write_dot};
   Facts facts = {0};
@@ -150,15 +132,12 @@ static bool inspect(Compilation *c) {
     return false;
   read_plan(c, &facts);
   Text text = {0};
-  writers[job.format](c, &text, &facts);
-  job.write(ref(text.items), job.user_data);
+  writers[job->format](c, &text, &facts);
+  job->write(ref(text.items), job->user_data);
   return true;
 }
 
 bool inspect_model(MlirOperation module, ReportFormat format, MlirStringCallback write,
                    void *user_data) {
-  job.format = format;
-  job.write = write;
-  job.user_data = user_data;
-  return compilation_run(module, inspect);
+  return compilation_run_with(module, inspect, &(Job){format, write, user_data});
 }

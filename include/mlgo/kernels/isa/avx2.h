@@ -5,11 +5,11 @@
 
 #define mlgo_inline mlgo_function mlgo_target("avx2,fma,popcnt")
 
-#define mlgo_tuned_step mlgo_step mlgo_target("avx2,fma,popcnt")
+#define mlgo_path_routine mlgo_routine mlgo_target("avx2,fma,popcnt")
 
 enum { mlgo_lanes = 8, mlgo_accumulators = 10, mlgo_fused_accumulators = 12, mlgo_tile_width = 2 };
 
-#define mlgo_unroll_steps mlgo_unroll_twice
+#define mlgo_unroll_turns mlgo_unroll_twice
 
 /* A shuffle pattern: lanes `a` and `b` of each pair. */
 #define mlgo_each_pair(a, b) (a), (b), (a) + 2, (b) + 2, (a) + 4, (b) + 4, (a) + 6, (b) + 6

@@ -5,11 +5,11 @@
 
 #define mlgo_inline mlgo_function
 
-#define mlgo_tuned_step mlgo_step
+#define mlgo_path_routine mlgo_routine
 
 enum { mlgo_lanes = 4 };
 
-#define mlgo_unroll_steps mlgo_no_unroll
+#define mlgo_unroll_turns mlgo_no_unroll
 
 /* A shuffle pattern: lanes `a` and `b` of each pair. */
 #define mlgo_each_pair(a, b) (a), (b), (a) + 2, (b) + 2

@@ -6,14 +6,14 @@
 
 #define mlgo_inline mlgo_function
 
-#define mlgo_tuned_step mlgo_step
+#define mlgo_path_routine mlgo_routine
 
 /* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. Fused sums need
    no register for the product, so there may be room for more. */
 enum { mlgo_lanes = 1, mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 4 };
 
-/* How far to unroll a tile's steps. */
-#define mlgo_unroll_steps mlgo_no_unroll
+/* How far to unroll a tile's turns. */
+#define mlgo_unroll_turns mlgo_no_unroll
 
 typedef float mlgo_vf;
 
@@ -279,7 +279,7 @@ mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {
   return v;
 }
 
-/* A dot product of quads of bytes may take several steps, one for each plane of its operands. There
+/* A dot product of quads of bytes may take several turns, one for each plane of its operands. There
    may be fewer of those for a layer with `small_pairs`. */
 
 #include "whole_quads.h"

@@ -5,11 +5,11 @@
 
 #define mlgo_inline mlgo_function mlgo_target(mlgo_features)
 
-#define mlgo_tuned_step mlgo_step mlgo_target(mlgo_features)
+#define mlgo_path_routine mlgo_routine mlgo_target(mlgo_features)
 
 enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_fused_accumulators = 24, mlgo_tile_width = 4 };
 
-#define mlgo_unroll_steps mlgo_no_unroll
+#define mlgo_unroll_turns mlgo_no_unroll
 
 /* A shuffle pattern: lanes `a` and `b` of each pair. */
 #define mlgo_each_pair(a, b)                                                                       \

@@ -56,7 +56,7 @@ mlgo_inline mlgo_vi mlgo_sum_in_doubles(mlgo_vi a, mlgo_vi b, mlgo_vi c) {
 }
 
 /* As mlgo_fuse_bits does it. Each copy would be some thirty instructions, so this is a call. */
-mlgo_step mlgo_vi mlgo_fuse_lanes(mlgo_vi a, mlgo_vi b, mlgo_vi c) {
+mlgo_routine mlgo_vi mlgo_fuse_lanes(mlgo_vi a, mlgo_vi b, mlgo_vi c) {
   mlgo_vi low = mlgo_sum_in_doubles(a, b, c);
   mlgo_vi high = mlgo_sum_in_doubles(mlgo_shuffle(a, a, 2, 3, 2, 3), mlgo_shuffle(b, b, 2, 3, 2, 3),
                                      mlgo_shuffle(c, c, 2, 3, 2, 3));

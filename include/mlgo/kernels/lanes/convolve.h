@@ -5,7 +5,7 @@
    band or tile that would stick out is moved back instead, and computes some pixels again. */
 #pragma once
 
-#include "stage.h"
+#include "frame.h"
 #include "tile.h"
 
 /* A size of at most `most` that covers `total` with little or nothing left over. */
@@ -35,7 +35,7 @@ mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, m
       mlgo_unroll
       for (int m = 0; m < count; m++) {
         t->pixels[m] = mlgo_listed_row(p->rows, first + m);
-        t->windows[m] = t->pixels[m] * w->row_step;
+        t->windows[m] = t->pixels[m] * w->row_pitch;
         t->stores[m] = 1;
       }
       mlgo_compute_tile(p, w, t);
@@ -46,14 +46,14 @@ mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, m
 /* Computes the band from `first_row` on. */
 mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t,
                                 mlgo_index most, mlgo_index first_row) {
-  const mlgo_index band = p->band, out_w = p->out_w, width = mlgo_even_share(out_w, most);
+  const mlgo_index band = p->tiling.band, out_w = p->out_w, width = mlgo_even_share(out_w, most);
   const mlgo_index height = width < out_w ? 1 : mlgo_even_share(band, most / width);
   const int fits = p->out_h % band == 0 && band % height == 0;
   const int count = t->count = (int)(height * width);
   mlgo_no_unroll
   for (mlgo_index y = first_row; y < band; y += height) {
     const mlgo_index top = fits ? y : mlgo_least(y, band - height);
-    if (mlgo_is_staged(p) && mlgo_is_float(p) && w->runs == p->kernel_h && p->dilation_h == 1) {
+    if (mlgo_is_framed(p) && mlgo_is_float(p) && w->runs == p->kernel_h && p->dilation_h == 1) {
       const mlgo_index row = w->top + top * p->stride_h;
       t->first_run = mlgo_least(mlgo_most(0, -row - (height - 1) * p->stride_h), w->runs);
       t->end_run = mlgo_least(p->in_h - row, w->runs);
@@ -61,15 +61,16 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
     mlgo_no_unroll
     for (mlgo_index x = 0; x < out_w; x += width) {
       const mlgo_index left = out_w % width ? mlgo_least(x, out_w - width) : x;
-      t->input = w->input + top * w->row_step + left * w->pixel_step;
+      t->input = w->input + top * w->row_pitch + left * w->pixel_pitch;
       const mlgo_index pixel = w->first_pixel + top * out_w + left;
 
       mlgo_unroll
       for (int m = 0; m < count; m++) {
-        t->windows[m] = m / width * w->row_step + m % width * w->pixel_step;
+        t->windows[m] = m / width * w->row_pitch + m % width * w->pixel_pitch;
         t->pixels[m] = pixel + m / width * out_w + m % width;
         /* A second store does no harm, unless the first has overwritten the residual. */
-        t->stores[m] = !p->has_residual || (top - y + m / width >= 0 && left - x + m % width >= 0);
+        t->stores[m] =
+            !p->epilogue.has_residual || (top - y + m / width >= 0 && left - x + m % width >= 0);
       }
       mlgo_compute_tile(p, w, t);
     }
@@ -80,17 +81,17 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
 mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_index word,
                                 mlgo_index words, mlgo_index first_row) {
   const mlgo_index all_words = p->out_c * p->ways;
-  const mlgo_index panel = p->packed ? mlgo_panel_start(p, word) : 0;
-  const mlgo_index steps = w->runs * mlgo_divide_up(w->run, 4 * p->ways);
+  const mlgo_index panel = p->tiling.packed ? mlgo_panel_start(p, word) : 0;
+  const mlgo_index turns = w->runs * mlgo_divide_up(w->run, 4 * p->ways);
   mlgo_tile t;
   t.first_run = 0;
   t.end_run = w->runs;
   t.word = word;
   t.words = words;
   t.vectors = (int)mlgo_divide_up(words, mlgo_lanes);
-  t.weights = w->weights + 4 * (panel * steps + word - panel);
-  t.weight_stride = 4 * (p->packed ? mlgo_panel_width(p, panel) : all_words);
-  t.next_sixteen = p->narrow ? 64 * steps : 64;
+  t.weights = w->weights + 4 * (panel * turns + word - panel);
+  t.weight_stride = 4 * (p->tiling.packed ? mlgo_panel_width(p, panel) : all_words);
+  t.next_sixteen = p->tiling.narrow ? 64 * turns : 64;
   const mlgo_index sums = p->fused ? (int)mlgo_fused_accumulators : (int)mlgo_accumulators;
   const mlgo_index most = mlgo_most(1, mlgo_least(sums / t.vectors, mlgo_tile_pixels));
   if (mlgo_is_listed(p))
@@ -101,8 +102,8 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
 
 mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_index first_row) {
   /* A lone pixel needs a wide tile to keep the adders busy. */
-  const mlgo_index vectors =
-      p->band * p->out_w == 1 ? (mlgo_index)mlgo_tile_vectors : mlgo_most(mlgo_tile_width, p->ways);
+  const mlgo_index vectors = p->tiling.band * p->out_w == 1 ? (mlgo_index)mlgo_tile_vectors
+                                                            : mlgo_most(mlgo_tile_width, p->ways);
   const mlgo_index block = mlgo_least(64, vectors * mlgo_lanes), words = p->out_c * p->ways;
   const mlgo_index whole = mlgo_lanes == 16 ? mlgo_last_panel(words) : words / block * block;
   const mlgo_index end = words - whole == block ? words : whole;
@@ -126,25 +127,25 @@ mlgo_inline void mlgo_list_nonzero(const mlgo_layer *p, const char *input) {
 mlgo_inline mlgo_walk mlgo_plan_walk(const mlgo_layer *p) {
   mlgo_walk w;
   const mlgo_index pixel = p->in_c * mlgo_size_of(p->type);
-  const mlgo_index row = (mlgo_is_staged(p) ? mlgo_window_span_w(p) : p->in_w) * pixel;
+  const mlgo_index row = (mlgo_is_framed(p) ? mlgo_window_span_w(p) : p->in_w) * pixel;
   w.input = w.weights = 0;
   w.first_pixel = w.top = 0;
-  w.pixel_step = p->stride_w * pixel;
-  w.row_step = p->stride_h * row;
+  w.pixel_pitch = p->stride_w * pixel;
+  w.row_pitch = p->stride_h * row;
   w.runs_per_row = p->dilation_w == 1 ? 1 : p->kernel_w;
   w.runs = p->kernel_h * w.runs_per_row;
   w.run = p->kernel_w / w.runs_per_row * pixel;
-  /* The workspace has slack for whole steps; the extra bytes meet zero weights. */
-  if (mlgo_is_staged(p) && !mlgo_is_float(p))
+  /* The workspace has slack for whole turns; the extra bytes meet zero weights. */
+  if (mlgo_is_framed(p) && !mlgo_is_float(p))
     w.run = mlgo_round_up(w.run, 4 * p->ways);
-  w.run_step = p->dilation_w * pixel;
-  w.run_row_step = p->dilation_h * row;
+  w.run_pitch = p->dilation_w * pixel;
+  w.run_row_pitch = p->dilation_h * row;
   return w;
 }
 
 mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
   const mlgo_index image_size = p->in_h * p->in_w * p->in_c * mlgo_size_of(p->type);
-  const mlgo_index batch = p->batch, out_h = p->out_h, band = p->band;
+  const mlgo_index batch = p->batch, out_h = p->out_h, band = p->tiling.band;
   mlgo_walk w = mlgo_plan_walk(p);
   if (mlgo_is_sparse(p))
     mlgo_list_nonzero(p, (const char *)p->input);
@@ -156,9 +157,9 @@ mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
     for (mlgo_index y = 0; y < out_h; y += band) {
       const mlgo_index top = out_h % band ? mlgo_least(y, out_h - band) : y;
       w.top = top * p->stride_h - p->pad_top;
-      if (mlgo_is_staged(p))
-        mlgo_stage_band(p, image, w.top, n + y == 0);
-      w.input = mlgo_is_staged(p) ? (const char *)p->workspace : image + top * w.row_step;
+      if (mlgo_is_framed(p))
+        mlgo_frame_band(p, image, w.top, n + y == 0);
+      w.input = mlgo_is_framed(p) ? (const char *)p->workspace : image + top * w.row_pitch;
       w.first_pixel = (n * out_h + top) * p->out_w;
       mlgo_run_band(p, &w, y - top);
     }

@@ -1,16 +1,16 @@
-/* Depthwise convolution, across channels. Where channels are too few to fill a vector, `fold`
+/* Depthwise convolution, across channels. Where channels are too few to fill a vector, `abreast`
    adjacent pixels count as one, and the weights repeat as often. */
 #pragma once
 
 #include "epilogue.h"
-#include "stage.h"
+#include "frame.h"
 
 enum { mlgo_strip = 6 };
 
 /* Up to a strip of output pixels in one row, from `ox` on. Only strips at an edge check bounds. */
 mlgo_inline void mlgo_strip_f32(const mlgo_layer *p, mlgo_index row, mlgo_index ox, int count,
                                 int at_edge, mlgo_index channel, mlgo_index n) {
-  const mlgo_index table = mlgo_round_up(p->in_c * p->fold, 16);
+  const mlgo_index table = mlgo_round_up(p->in_c * p->tiling.abreast, 16);
   const mlgo_index top = row % p->out_h * p->stride_h - p->pad_top;
   const mlgo_f32 *image = (const mlgo_f32 *)p->input + row / p->out_h * p->in_h * p->in_w * p->in_c;
   mlgo_vf sums[mlgo_strip];
@@ -98,8 +98,8 @@ mlgo_inline void mlgo_stack_line(const mlgo_layer *p, char *to, const char *cons
 
 /* Fills the workspace for one output row: for each four kernel rows, a padded line of quads. */
 mlgo_inline void mlgo_stack_rows(const mlgo_layer *p, mlgo_index row) {
-  const mlgo_index width = mlgo_window_span_w(p), left = mlgo_staged_left(p);
-  const mlgo_index length = mlgo_staged_inside(p) * p->in_c;
+  const mlgo_index width = mlgo_window_span_w(p), left = mlgo_framed_left(p);
+  const mlgo_index length = mlgo_framed_inside(p) * p->in_c;
   const char *image = (const char *)p->input + row / p->out_h * p->in_h * p->in_w * p->in_c;
   mlgo_unroll
   for (mlgo_index ky = 0, ky_end = p->kernel_h; ky < ky_end; ky += 4) {
@@ -119,7 +119,7 @@ mlgo_inline void mlgo_stack_rows(const mlgo_layer *p, mlgo_index row) {
 
 mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index channel,
                              mlgo_index n) {
-  const mlgo_index table = mlgo_round_up(p->in_c * p->fold, 16);
+  const mlgo_index table = mlgo_round_up(p->in_c * p->tiling.abreast, 16);
   const mlgo_index taps = mlgo_divide_up(p->kernel_h, 4) * p->kernel_w;
   const mlgo_channels c = mlgo_load_channels(p, channel);
   const int planes = mlgo_planes_of(p);
@@ -131,7 +131,7 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
     w[tap][0] = planes > 1 ? mlgo_weight_plane(quads, 0) : quads;
   }
   mlgo_no_unroll
-  for (mlgo_index ox = 0, ox_end = p->out_w; ox < ox_end; ox += p->fold) {
+  for (mlgo_index ox = 0, ox_end = p->out_w; ox < ox_end; ox += p->tiling.abreast) {
     mlgo_vi sum = c.bias;
     mlgo_unroll
     for (mlgo_index tap = 0; tap < taps; tap++) {
@@ -148,9 +148,10 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
 
 /* A column of the window is one quad, so a 3x3 window takes three dot products. */
 mlgo_inline void mlgo_depthwise_i8(const mlgo_layer *p) {
-  const mlgo_index channels = p->in_c * p->fold, whole = channels / mlgo_lanes * mlgo_lanes;
+  const mlgo_index channels = p->in_c * p->tiling.abreast,
+                   whole = channels / mlgo_lanes * mlgo_lanes;
   for (mlgo_index line = 0; 4 * line < p->kernel_h; line++)
-    mlgo_stage_sides(p, (char *)p->workspace + 4 * line * mlgo_window_span_w(p) * p->in_c,
+    mlgo_frame_sides(p, (char *)p->workspace + 4 * line * mlgo_window_span_w(p) * p->in_c,
                      4 * p->in_c);
   mlgo_no_unroll
   for (mlgo_index row = 0, row_end = p->batch * p->out_h; row < row_end; row++) {

@@ -12,12 +12,12 @@ typedef struct {
 
 /* `bias` and the three tables in `scales` are each padded to 16 channels. */
 mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index channel) {
-  const mlgo_index table = mlgo_round_up(p->out_c * p->fold, 16);
+  const mlgo_index table = mlgo_round_up(p->out_c * p->tiling.abreast, 16);
   mlgo_channels c;
   c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
-  if (p->has_bias)
+  if (p->epilogue.has_bias)
     c.bias = mlgo_load_i32(p->bias, channel, mlgo_lanes);
-  if (p->rescale != mlgo_keep_sums) {
+  if (p->epilogue.rescale != mlgo_keep_sums) {
     c.multiplier = mlgo_load_i32(p->scales, channel, mlgo_lanes);
     c.shift = mlgo_load_i32(p->scales, table + channel, mlgo_lanes);
     c.addend = mlgo_load_i32(p->scales, 2 * table + channel, mlgo_lanes);
@@ -27,65 +27,67 @@ mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index cha
 
 mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vf sum,
                                  mlgo_index pixel, mlgo_index channel, mlgo_index n) {
-  if (p->has_bias)
+  if (p->epilogue.has_bias)
     sum = mlgo_add_f32(sum, mlgo_from_bits(c->bias));
-  if (p->has_residual)
+  if (p->epilogue.has_residual)
     sum = mlgo_add_f32(sum, mlgo_load_f32(p->residual, pixel * p->out_c + channel, n));
-  if (p->has_low)
-    sum = mlgo_larger(mlgo_splat_f32(p->low), sum);
-  if (p->has_high)
-    sum = mlgo_smaller(mlgo_splat_f32(p->high), sum);
+  if (p->epilogue.has_low)
+    sum = mlgo_larger(mlgo_splat_f32(p->epilogue.low), sum);
+  if (p->epilogue.has_high)
+    sum = mlgo_smaller(mlgo_splat_f32(p->epilogue.high), sum);
   mlgo_store_f32(p->output, pixel * p->out_stride + channel, n,
-                 p->canonical ? mlgo_canonical_f32(sum) : sum);
+                 p->epilogue.canonical ? mlgo_canonical_f32(sum) : sum);
 }
 
 /* TOSA's rescale when the shift is above 31 and |sum| < 2^30. The first 32 bits of the shift come
    free, as the high half of a product; `addend` holds the rounding and the zero point. Doubling
    the sum keeps one more bit, which a shift of 32 and the rounding of negative sums both need. */
 mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum) {
-  const mlgo_vi x = p->doubles_sums ? mlgo_add_i32(sum, sum) : sum;
-  const uint64_t half = p->double_round ? (uint64_t)1 << (30 + p->doubles_sums) : 0;
+  const mlgo_vi x = p->epilogue.doubles_sums ? mlgo_add_i32(sum, sum) : sum;
+  const uint64_t half =
+      p->epilogue.double_round ? (uint64_t)1 << (30 + p->epilogue.doubles_sums) : 0;
   const mlgo_vul even = (mlgo_vul)c->addend << 32 | half;
   const mlgo_vul odd = (mlgo_vul)c->addend >> 32 << 32 | half;
   const mlgo_vi high = mlgo_high_halves(
       (mlgo_vl)((mlgo_vul)mlgo_mul_even(x, c->multiplier) + even),
       (mlgo_vl)((mlgo_vul)mlgo_mul_even(mlgo_odd_to_even(x), mlgo_odd_to_even(c->multiplier)) +
                 odd));
-  return (p->round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
+  return (p->epilogue.round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
 }
 
 /* The multiplier is a float. Adding 1.5 * 2^23 rounds the product, and leaves it in the low bits;
    `addend` takes the high ones off again. */
 mlgo_inline mlgo_vi mlgo_float_scale(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum) {
   mlgo_vf x = mlgo_mul_f32(mlgo_f32_from_i32(sum), mlgo_from_bits(c->multiplier));
-  if (p->limits_products)
+  if (p->epilogue.limits_products)
     x = mlgo_limit(x, -1048576.0f, 1048576.0f);
   return mlgo_add_i32(mlgo_bits(mlgo_plus(x, 12582912.0f)), c->addend);
 }
 
 mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi residual) {
-  mlgo_vi sum = mlgo_add_i32(mlgo_mul_i32(own, mlgo_splat_i32(p->own_factor)),
-                             mlgo_mul_i32(residual, mlgo_splat_i32(p->residual_factor)));
-  sum = mlgo_add_i32(sum, mlgo_splat_i32(p->sum_addend)) >> (p->sum_shift & 31);
-  return mlgo_min_i32(mlgo_max_i32(sum, mlgo_splat_i32(p->sum_low)), mlgo_splat_i32(p->sum_high));
+  mlgo_vi sum = mlgo_add_i32(mlgo_mul_i32(own, mlgo_splat_i32(p->epilogue.own_factor)),
+                             mlgo_mul_i32(residual, mlgo_splat_i32(p->epilogue.residual_factor)));
+  sum = mlgo_add_i32(sum, mlgo_splat_i32(p->epilogue.sum_addend)) >> (p->epilogue.sum_shift & 31);
+  return mlgo_min_i32(mlgo_max_i32(sum, mlgo_splat_i32(p->epilogue.sum_low)),
+                      mlgo_splat_i32(p->epilogue.sum_high));
 }
 
 /* `sum` already holds the bias. */
 mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum,
                                  mlgo_index pixel, mlgo_index channel, mlgo_index n) {
-  if (p->rescale == mlgo_rescale_narrow)
+  if (p->epilogue.rescale == mlgo_rescale_narrow)
     sum = mlgo_narrow_scale(p, c, sum);
-  else if (p->rescale == mlgo_rescale_float)
+  else if (p->epilogue.rescale == mlgo_rescale_float)
     sum = mlgo_float_scale(p, c, sum);
-  else if (p->rescale == mlgo_rescale_once)
+  else if (p->epilogue.rescale == mlgo_rescale_once)
     sum = mlgo_add_i32(mlgo_scale_i32(sum, c->multiplier, c->shift), c->addend);
-  else if (p->rescale == mlgo_rescale_twice)
+  else if (p->epilogue.rescale == mlgo_rescale_twice)
     sum = mlgo_add_i32(mlgo_scale_twice_i32(sum, c->multiplier, c->shift), c->addend);
-  if (p->has_low)
-    sum = mlgo_max_i32(sum, mlgo_splat_i32(p->low_int));
-  if (p->has_high)
-    sum = mlgo_min_i32(sum, mlgo_splat_i32(p->high_int));
-  if (p->has_residual)
+  if (p->epilogue.has_low)
+    sum = mlgo_max_i32(sum, mlgo_splat_i32(p->epilogue.low_int));
+  if (p->epilogue.has_high)
+    sum = mlgo_min_i32(sum, mlgo_splat_i32(p->epilogue.high_int));
+  if (p->epilogue.has_residual)
     sum = mlgo_add_residual(p, sum, mlgo_load_i8(p->residual, pixel * p->out_c + channel, n));
   mlgo_store(p->out_type, p->output, pixel * p->out_stride + channel, n, sum);
 }

@@ -76,9 +76,9 @@ mlgo_inline void mlgo_resize(const mlgo_resizing *p) {
   mlgo_index pixel = 0;
   for (mlgo_index image = 0; image < p->batch; image++)
     for (int64_t oy = 0; oy < p->out_h; oy++) {
-      const mlgo_sample y = mlgo_locate(oy * p->step_h + p->offset_h, p->unit_h, p->in_h);
+      const mlgo_sample y = mlgo_locate(oy * p->advance_h + p->offset_h, p->unit_h, p->in_h);
       for (int64_t ox = 0; ox < p->out_w; ox++)
-        mlgo_resize_pixel(p, image, y,
-                          mlgo_locate(ox * p->step_w + p->offset_w, p->unit_w, p->in_w), pixel++);
+        mlgo_resize_pixel(
+            p, image, y, mlgo_locate(ox * p->advance_w + p->offset_w, p->unit_w, p->in_w), pixel++);
     }
 }

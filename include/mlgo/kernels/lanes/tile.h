@@ -1,12 +1,12 @@
 /* The inner loop of dense layers and convolutions: a few pixels by a few vectors of output
    channels, summed in registers.
 
-   A word is one float or four bytes. Each step multiplies `ways` words of input, repeated across
+   A word is one float or four bytes. Each turn multiplies `ways` words of input, repeated across
    the vector, so an output channel has `ways` adjacent lanes, which are added up at the end. */
 #pragma once
 
 #include "epilogue.h"
-#include "stage.h"
+#include "frame.h"
 
 enum {
   mlgo_tile_pixels = mlgo_fused_accumulators < 16 ? mlgo_fused_accumulators : 16,
@@ -17,8 +17,8 @@ enum {
    contiguous bytes. Distances are in bytes too. */
 typedef struct {
   const char *input, *weights;
-  mlgo_index pixel_step, row_step; /* from one output pixel's window to the next */
-  mlgo_index runs, run, runs_per_row, run_step, run_row_step;
+  mlgo_index pixel_pitch, row_pitch; /* from one output pixel's window to the next */
+  mlgo_index runs, run, runs_per_row, run_pitch, run_row_pitch;
   mlgo_index first_pixel; /* in the output, for the window at `input` */
   mlgo_index top;         /* the input row that `input` stands for, which may be padding */
 } mlgo_walk;
@@ -46,10 +46,10 @@ mlgo_inline const char *mlgo_vector_at(const mlgo_tile *t, const char *weights, 
   return weights + v * mlgo_lanes / 16 * t->next_sixteen + v * mlgo_lanes % 16 * 4;
 }
 
-mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
+mlgo_inline void mlgo_turn_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                                const char *weights, const char *input, mlgo_index bytes) {
   const int count = t->count, vectors = t->vectors;
-  const mlgo_index words = p->packed ? mlgo_lanes * vectors : t->words;
+  const mlgo_index words = p->tiling.packed ? mlgo_lanes * vectors : t->words;
   mlgo_vf w[mlgo_tile_vectors];
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
@@ -77,7 +77,7 @@ mlgo_inline void mlgo_step_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
 
 /* `planes` planes, from `first` on. Inputs count from -128, which makes them unsigned; the bias
    makes up for it. */
-mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
+mlgo_inline void mlgo_turn_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                               const char *weights, const char *input, mlgo_index bytes, int first,
                               int planes) {
   const int count = t->count, vectors = t->vectors, splits = mlgo_planes_of(p) > 1;
@@ -96,7 +96,7 @@ mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
     for (int v = 0; v < vectors; v++) {
       mlgo_vi x = mlgo_repeat(input + t->windows[m], bytes, p->ways, v),
               sum = sums->ints[m * t->vectors + v];
-      x = mlgo_is_staged(p) ? x : mlgo_flip_bytes(x);
+      x = mlgo_is_framed(p) ? x : mlgo_flip_bytes(x);
       sum = mlgo_dot(sum, planes > 1 ? mlgo_input_plane(x, 0) : x, w[v][0], 1 + splits);
       if (planes > 1)
         sum = mlgo_dot(sum, mlgo_input_plane(x, 1), w[v][mlgo_planes - 1], 2);
@@ -105,35 +105,35 @@ mlgo_inline void mlgo_step_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
   }
 }
 
-/* Staged planes go one after the other, which takes half the registers for weights. */
-mlgo_inline void mlgo_take_step(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
+/* Framed planes go one after the other, which takes half the registers for weights. */
+mlgo_inline void mlgo_take_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                                 const char *weights, const char *input, mlgo_index bytes) {
   if (mlgo_is_float(p)) {
-    mlgo_step_f32(p, t, sums, weights, input, bytes);
-  } else if (mlgo_stages_planes(p)) {
-    mlgo_step_i8(p, t, sums, weights, input, bytes, 0, 1);
+    mlgo_turn_f32(p, t, sums, weights, input, bytes);
+  } else if (mlgo_frames_planes(p)) {
+    mlgo_turn_i8(p, t, sums, weights, input, bytes, 0, 1);
     mlgo_hide(weights);
-    mlgo_step_i8(p, t, sums, weights, input + p->plane_bytes, bytes, 1, 1);
+    mlgo_turn_i8(p, t, sums, weights, input + p->tiling.plane_bytes, bytes, 1, 1);
   } else {
-    mlgo_step_i8(p, t, sums, weights, input, bytes, 0, mlgo_planes_of(p));
+    mlgo_turn_i8(p, t, sums, weights, input, bytes, 0, mlgo_planes_of(p));
   }
 }
 
 mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
                                  mlgo_sums *sums) {
-  const mlgo_index end = t->end_run, step = 4 * p->ways, steps = w->run / step;
-  const char *weights = t->weights + t->first_run * mlgo_divide_up(w->run, step) * t->weight_stride;
+  const mlgo_index end = t->end_run, turn = 4 * p->ways, turns = w->run / turn;
+  const char *weights = t->weights + t->first_run * mlgo_divide_up(w->run, turn) * t->weight_stride;
   mlgo_no_unroll
   for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
-        t->input + run / w->runs_per_row * w->run_row_step + run % w->runs_per_row * w->run_step;
-    mlgo_unroll_steps
-    for (mlgo_index i = 0; i < steps; i++, input += step, weights += t->weight_stride) {
+        t->input + run / w->runs_per_row * w->run_row_pitch + run % w->runs_per_row * w->run_pitch;
+    mlgo_unroll_turns
+    for (mlgo_index i = 0; i < turns; i++, input += turn, weights += t->weight_stride) {
       mlgo_hide(input); /* or gcc carries what overlapping windows share, in spilled registers */
-      mlgo_take_step(p, t, sums, weights, input, step);
+      mlgo_take_turn(p, t, sums, weights, input, turn);
     }
-    if (w->run % step) {
-      mlgo_take_step(p, t, sums, weights, input, w->run % step);
+    if (w->run % turn) {
+      mlgo_take_turn(p, t, sums, weights, input, w->run % turn);
       weights += t->weight_stride;
     }
   }
@@ -145,7 +145,7 @@ mlgo_inline void mlgo_sum_listed(const mlgo_layer *p, const mlgo_tile *t, mlgo_s
   mlgo_no_unroll
   for (mlgo_index i = 0; i < count; i++) {
     const mlgo_index k = mlgo_listed_row(p->workspace, i);
-    mlgo_step_f32(p, t, sums, t->weights + k * t->weight_stride, t->input + 4 * k, 4);
+    mlgo_turn_f32(p, t, sums, t->weights + k * t->weight_stride, t->input + 4 * k, 4);
   }
 }
 

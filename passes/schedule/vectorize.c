@@ -1,0 +1,93 @@
+/* Needs steps over buffers. Says how each loop goes, in its attribute `by`, and leaves on the module
+   `mlgo.paths`, the instruction sets that the header has a path for, and `mlgo.layer_kinds`. */
+#include "ir/layers.h"
+#include "ir/steps.h"
+#include "passes.h"
+#include "targets.h"
+
+enum { SHORTEST_VECTOR = 4, SHORTEST_COPY = 16 };
+
+/* With a row list, the outermost dimension is not contiguous. */
+static int64_t inner_size(MlirOperation loop) {
+  const Access nest = get_access(loop);
+  return nest.rank > operand_count(loop) ? nest.shape[nest.rank - 1] : 1;
+}
+
+/* A loop that only moves elements, perhaps making NaNs canonical or passing bytes through a table,
+   goes a vector's worth of bytes at a time, and not one element to a lane. NULL for any other. */
+static const char *way_to_move(MlirOperation loop) {
+  const MlirOperation load = mlirBlockGetFirstOperation(region_block(loop, 0));
+  MlirOperation store = mlirOperationGetNextInBlock(load);
+  const bool is_canonical = is_op(store, "mlgo.canonical_f32");
+  if (is_canonical)
+    store = mlirOperationGetNextInBlock(store);
+  const bool has_table = is_op(store, "mlgo.table") && is_op(mlirOperationGetNextInBlock(store), "mlgo.table_i8");
+  if (has_table)
+    store = mlirOperationGetNextInBlock(mlirOperationGetNextInBlock(store));
+  if (!is_op(load, "mlgo.load") || !is_op(store, "mlgo.store") || mlirOperationGetNextInBlock(store).ptr ||
+      inner_stride(store) != 1)
+    return NULL;
+  const Access access = get_access(load);
+  const Element element = element_of(result(load));
+  const int transposed = transposed_dimension(&access);
+  if (transposed >= operand_count(loop) && element != I64 && !has_table) {
+    set_int(loop, "transposed", transposed);
+    return "transpose";
+  }
+  if (inner_stride(load) != 1 || is_canonical || element == I1 || inner_size(loop) < SHORTEST_COPY)
+    return NULL;
+  return has_table ? "table" : "copy";
+}
+
+static bool fills_lanes(MlirOperation loop) {
+  FOR_EACH_OP (op, region_block(loop, 0)) {
+    const bool is_store = is_op(op, "mlgo.store");
+    if (element_of(is_store ? operand(op, 1) : result(op)) == I64 ||
+        (function_of(op) && function_of(op)->width != IN_LANES) || (is_store && inner_stride(op) != 1) ||
+        (is_op(op, "mlgo.load") && inner_stride(op) != 1 && inner_stride(op) != 0))
+      return false;
+  }
+  return inner_size(loop) >= SHORTEST_VECTOR;
+}
+
+static void choose_way(MlirOperation loop) {
+  const char *way = way_to_move(loop);
+  way = way ? way : fills_lanes(loop) ? "vectors" : "scalars";
+  set_string(loop, "by", way);
+  bool has_paths = !same_text(way, "scalars");
+  FOR_EACH_OP (op, region_block(loop, 0))
+    has_paths |= function_of(op) && function_of(op)->width == SCALAR_IN_PATHS;
+  if (has_paths)
+    set_int(loop, "has_paths", 1);
+}
+
+static int kinds_of_layer(MlirOperation op) {
+  const Layer layer = get_geometry(op);
+  return (element_of(operand(op, 0)) == F32 ? mlgo_float_layers : mlgo_int8_layers) |
+         (get_int(op, "has_rows") ? mlgo_listed_layers : mlgo_unlisted_layers) |
+         (layer.tiling.sparse ? mlgo_sparse_layers : mlgo_unsparse_layers) |
+         (mlgo_is_padded(&layer) ? mlgo_padded_layers : mlgo_unpadded_layers);
+}
+
+bool vectorize_steps(Compilation *c) {
+  const Operations ops = operations_under(c, c->module);
+  bool uses_lanes = false, multiplies_bytes = false;
+  int kinds = 0;
+  for (size_t i = 0; i < ops.count; i++) {
+    const MlirOperation op = ops.items[i];
+    if (is_op(op, "mlgo.loop"))
+      choose_way(op);
+    if (is_op(op, "mlgo.tiled_conv"))
+      kinds |= kinds_of_layer(op);
+    uses_lanes |= is_step(op) && has_paths(op);
+    multiplies_bytes |= get_int(op, "packed") && element_of(operand(op, 0)) == I8;
+  }
+  const char *paths[ISA_COUNT];
+  size_t count = 0;
+  for (Isa isa = 0; isa < ISA_COUNT; isa++)
+    if (isa == PLAIN || (uses_lanes && !c->options.small && (multiplies_bytes || !isas[isa].only_for_bytes)))
+      paths[count++] = isas[isa].name;
+  set_strings(c, c->module, "mlgo.paths", count, paths);
+  set_int(c->module, "mlgo.layer_kinds", kinds);
+  return true;
+}
