@@ -31,7 +31,7 @@ func.func @int8_matmul(%a: tensor<1x2x1030xi8>, %b: tensor<1x1030x2xi8>) -> tens
   return %0 : tensor<1x2x2xi32>
 }
 
-// WIDE: "mlgo.conv"{{.*}}mlgo.untuned = "its input is neither float nor int8"
+// WIDE: "mlgo.conv"{{.*}}untuned = "its input is neither float nor int8"
 func.func @wide(%a: tensor<1x2x4xi16>, %b: tensor<1x4x2xi16>) -> tensor<1x2x2xi48> {
   %zero = "tosa.const"() {values = dense<0> : tensor<1xi16>} : () -> tensor<1xi16>
   %0 = tosa.matmul %a, %b, %zero, %zero : (tensor<1x2x4xi16>, tensor<1x4x2xi16>, tensor<1xi16>, tensor<1xi16>) -> tensor<1x2x2xi48>
