@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_4BAD3A26E4DB7706
-#define MLGO_inliner_Model1_4BAD3A26E4DB7706
+#ifndef MLGO_inliner_Model1_436CA3E15C29172A
+#define MLGO_inliner_Model1_436CA3E15C29172A
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -133,11 +133,12 @@ static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 #define inliner_Model1_mlgo_function static inline
 #endif
 
-/* Steps stay apart, which keeps stack frames small and compile time linear. */
+/* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
+   time linear. */
 #if inliner_Model1_mlgo_gnu
-#define inliner_Model1_mlgo_step static __attribute__((noinline, inliner_Model1_mlgo_attributes))
+#define inliner_Model1_mlgo_routine static __attribute__((noinline, inliner_Model1_mlgo_attributes))
 #else
-#define inliner_Model1_mlgo_step static
+#define inliner_Model1_mlgo_routine static
 #endif
 
 #if inliner_Model1_mlgo_gnu
@@ -296,7 +297,7 @@ static inline void inliner_Model1_mlgo_trace(inliner_Model1_t *instance, char *s
 #endif
 
 /* loop 1: equal_i64 or_i32 and_i32 i64_from_i32 */
-inliner_Model1_mlgo_step void inliner_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
+inliner_Model1_mlgo_routine void inliner_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
   int64_t v4 = inliner_Model1_mlgo_load_i64(v1, 0, 1);
   int32_t v5 = inliner_Model1_mlgo_equal_i64(v4, 1);
   int64_t v6 = inliner_Model1_mlgo_load_i64(v2, 0, 1);
@@ -413,7 +414,7 @@ public:
 #undef inliner_Model1_mlgo_attributes
 #undef inliner_Model1_mlgo_target
 #undef inliner_Model1_mlgo_function
-#undef inliner_Model1_mlgo_step
+#undef inliner_Model1_mlgo_routine
 #undef inliner_Model1_mlgo_api
 #undef inliner_Model1_mlgo_may_alias
 #undef inliner_Model1_mlgo_keep_loop

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model2_E5C70C2D34A1BAA4
-#define MLGO_inliner_Model2_E5C70C2D34A1BAA4
+#ifndef MLGO_inliner_Model2_0DCCD30615B1B8B4
+#define MLGO_inliner_Model2_0DCCD30615B1B8B4
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -131,11 +131,12 @@ static inline const inliner_Model2_mlgo_model *inliner_Model2_describe(void);
 #define inliner_Model2_mlgo_function static inline
 #endif
 
-/* Steps stay apart, which keeps stack frames small and compile time linear. */
+/* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
+   time linear. */
 #if inliner_Model2_mlgo_gnu
-#define inliner_Model2_mlgo_step static __attribute__((noinline, inliner_Model2_mlgo_attributes))
+#define inliner_Model2_mlgo_routine static __attribute__((noinline, inliner_Model2_mlgo_attributes))
 #else
-#define inliner_Model2_mlgo_step static
+#define inliner_Model2_mlgo_routine static
 #endif
 
 #if inliner_Model2_mlgo_gnu
@@ -290,7 +291,7 @@ static inline void inliner_Model2_mlgo_trace(inliner_Model2_t *instance, char *s
 #endif
 
 /* loop 1: greater_i64 and_i32 i64_from_i32 */
-inliner_Model2_mlgo_step void inliner_Model2_mlgo_plain_step1_loop(const void* v1, void* v2) {
+inliner_Model2_mlgo_routine void inliner_Model2_mlgo_plain_step1_loop(const void* v1, void* v2) {
   int64_t v3 = inliner_Model2_mlgo_load_i64(v1, 0, 1);
   int32_t v4 = inliner_Model2_mlgo_greater_i64(v3, 0);
   int32_t v5 = inliner_Model2_mlgo_and_i32(v4, 1);
@@ -402,7 +403,7 @@ public:
 #undef inliner_Model2_mlgo_attributes
 #undef inliner_Model2_mlgo_target
 #undef inliner_Model2_mlgo_function
-#undef inliner_Model2_mlgo_step
+#undef inliner_Model2_mlgo_routine
 #undef inliner_Model2_mlgo_api
 #undef inliner_Model2_mlgo_may_alias
 #undef inliner_Model2_mlgo_keep_loop

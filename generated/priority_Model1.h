@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_D0844774085FA478
-#define MLGO_priority_Model1_D0844774085FA478
+#ifndef MLGO_priority_Model1_672C0C507AE710C2
+#define MLGO_priority_Model1_672C0C507AE710C2
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -179,11 +179,12 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #define priority_Model1_mlgo_function static inline
 #endif
 
-/* Steps stay apart, which keeps stack frames small and compile time linear. */
+/* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
+   time linear. */
 #if priority_Model1_mlgo_gnu
-#define priority_Model1_mlgo_step static __attribute__((noinline, priority_Model1_mlgo_attributes))
+#define priority_Model1_mlgo_routine static __attribute__((noinline, priority_Model1_mlgo_attributes))
 #else
-#define priority_Model1_mlgo_step static
+#define priority_Model1_mlgo_routine static
 #endif
 
 #if priority_Model1_mlgo_gnu
@@ -482,7 +483,7 @@ static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char 
 #endif
 
 /* loop 1: f32_from_i64 canonical_f32 */
-priority_Model1_mlgo_step void priority_Model1_mlgo_plain_step1_loop(const void* v1, void* v2) {
+priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const void* v1, void* v2) {
   int64_t v3 = priority_Model1_mlgo_load_i64(v1, 0, 1);
   float v4 = priority_Model1_mlgo_f32_from_i64(v3);
   float v5 = priority_Model1_mlgo_canonical_f32(v4);
@@ -608,7 +609,7 @@ public:
 #undef priority_Model1_mlgo_attributes
 #undef priority_Model1_mlgo_target
 #undef priority_Model1_mlgo_function
-#undef priority_Model1_mlgo_step
+#undef priority_Model1_mlgo_routine
 #undef priority_Model1_mlgo_api
 #undef priority_Model1_mlgo_clang_avx512
 #undef priority_Model1_mlgo_may_alias

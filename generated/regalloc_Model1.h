@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_D1F7E11E1D03EB52
-#define MLGO_regalloc_Model1_D1F7E11E1D03EB52
+#ifndef MLGO_regalloc_Model1_05CD11B5A28544BC
+#define MLGO_regalloc_Model1_05CD11B5A28544BC
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -181,11 +181,12 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 #define regalloc_Model1_mlgo_function static inline
 #endif
 
-/* Steps stay apart, which keeps stack frames small and compile time linear. */
+/* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
+   time linear. */
 #if regalloc_Model1_mlgo_gnu
-#define regalloc_Model1_mlgo_step static __attribute__((noinline, regalloc_Model1_mlgo_attributes))
+#define regalloc_Model1_mlgo_routine static __attribute__((noinline, regalloc_Model1_mlgo_attributes))
 #else
-#define regalloc_Model1_mlgo_step static
+#define regalloc_Model1_mlgo_routine static
 #endif
 
 #if regalloc_Model1_mlgo_gnu
@@ -602,7 +603,7 @@ static inline void regalloc_Model1_mlgo_trace(regalloc_Model1_t *instance, char 
 #endif
 
 /* loop 33: greater_i64 min_number_f32 sub_f32 select_f32 */
-regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
+regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
   for (intptr_t i4 = 0; i4 < 33; i4 += 1) {
     int64_t v5 = regalloc_Model1_mlgo_load_i64(v1, i4, 1);
     int32_t v6 = regalloc_Model1_mlgo_greater_i64(v5, 0);
@@ -616,7 +617,7 @@ regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step1_loop(const void*
 }
 
 /* argmax maximum 1x33x1 */
-regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step2_argmax(const void* v1, void* v2) {
+regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step2_argmax(const void* v1, void* v2) {
   regalloc_Model1_mlgo_reduction v3;
   regalloc_Model1_mlgo_reduction* v4 = &v3;
   regalloc_Model1_mlgo_clear_arguments(v4);
@@ -632,7 +633,7 @@ regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step2_argmax(const voi
 }
 
 /* loop 1: i64_from_i32 */
-regalloc_Model1_mlgo_step void regalloc_Model1_mlgo_plain_step3_loop(const void* v1, void* v2) {
+regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step3_loop(const void* v1, void* v2) {
   int32_t v3 = regalloc_Model1_mlgo_load_i32(v1, 0, 1);
   int64_t v4 = regalloc_Model1_mlgo_i64_from_i32(v3);
   regalloc_Model1_mlgo_store_i64(v2, 0, 1, v4);
@@ -765,7 +766,7 @@ public:
 #undef regalloc_Model1_mlgo_attributes
 #undef regalloc_Model1_mlgo_target
 #undef regalloc_Model1_mlgo_function
-#undef regalloc_Model1_mlgo_step
+#undef regalloc_Model1_mlgo_routine
 #undef regalloc_Model1_mlgo_api
 #undef regalloc_Model1_mlgo_clang_avx512
 #undef regalloc_Model1_mlgo_may_alias
