@@ -8,6 +8,7 @@ Warnings are errors in every build.
 import argparse
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -50,6 +51,9 @@ def all_targets():
         "aarch64-NEON": AARCH64.flags("-O2").isa("NEON"),
         "aarch64-PLAIN": AARCH64.flags("-O2").isa("PLAIN"),
         "aarch64-fast-math": AARCH64.flags("-O2", "-ffast-math"),
+        "clang-aarch64-fast-math": replace(AARCH64, command=CLANG.command).flags(
+            "--target=aarch64-linux-gnu", "-static", "-O2", "-ffast-math"
+        ),
         "s390x": S390X.flags("-O2"),
         "s390x-c99": S390X.flags("-O1", "-std=c99"),  # evaluates float expressions as double
     }
