@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(mlgoc VERSION 0.1.0 LANGUAGES NONE
-  DESCRIPTION "A build-time compiler from TOSA MLIR models to C headers")
+project(mlgoc VERSION 0.2.0 LANGUAGES NONE
+  DESCRIPTION "A build-time compiler from TOSA, .tflite and ONNX models to C headers")
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" MLGO_IS_TOP_LEVEL)
 
 include(cmake/MLGOLower.cmake)

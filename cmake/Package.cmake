@@ -5,7 +5,7 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/mlgoc")
 
 # The compiler runs on the build machine, so the package also serves targets of another width.
 write_basic_package_version_file(mlgocConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+  COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 
 # Our static libraries name it in the build tree, and every target that they name must be exported.
 install(TARGETS mlgo_warnings EXPORT mlgocTargets)

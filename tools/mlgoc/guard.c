@@ -80,6 +80,11 @@ void guard_enter_parser(const Source *source) {
   tick_every(1000000 / TICKS_PER_SECOND);
 }
 
+void guard_enter_reader(const Source *source) {
+  guard_enter_parser(source);
+  guard.stage = "read";
+}
+
 void guard_enter_stage(const char *stage) {
   tick_every(0);
   guard.stage = stage;

@@ -9,6 +9,9 @@
 /* From here on a crash, or going over the budget of input_limits.h, is blamed on the source. */
 void guard_enter_parser(const Source *source);
 
+/* The same budget, for a reader of our own, whose crash is our fault. */
+void guard_enter_reader(const Source *source);
+
 /* From here on there is no budget, and a crash is reported as our own fault. */
 void guard_enter_stage(const char *stage);
 

@@ -14,7 +14,7 @@ static void on_dependency(void *context, const char *path) {
   struct stat status;
   depfile_add(reading->depfile, path);
   reading->all.size += stat(path, &status) == 0 ? (size_t)status.st_size : 0;
-  guard_enter_parser(&reading->all);
+  guard_enter_reader(&reading->all);
 }
 
 static void on_note(void *context, const char *text) {
@@ -36,7 +36,7 @@ MlirOperation read_native(MlirContext context, const Source *source, const Optio
                                .on_note = on_note,
                                .context = &reading};
   pipeline_configure(module, options);
-  guard_enter_parser(source);
+  guard_enter_reader(source);
   if (read_model(module, &request))
     return module;
   mlirOperationDestroy(module);

@@ -35,6 +35,9 @@ MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weigh
   const int64_t turns = tap_count(layer) / run * turns_per_run, words = layer->out_c * layer->ways;
   const int64_t count = turns * mlgo_round_up(words, 16) * per_word;
   flat_type(c, layer->type, count);
+  /* Only the padding of a run must be zeros. */
+  if (weights->is_splat && run % group == 0)
+    return build_splat(c, layer->type, count, constant_at(weights, 0));
   char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
   for (int64_t tap = 0; tap < tap_count(layer); tap++) {
     const int64_t turn = tap / run * turns_per_run + tap % run / group, member = tap % run % group;
