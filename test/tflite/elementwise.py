@@ -71,7 +71,7 @@ def floor_division(g, operator, kind):
         sign = g.pick(0.1, -0.1)
         b = g.feed(g.tensor(kind, second), lambda _: g.values("i8", second, span=(1, 30)) * sign)
         return g.op(operator, [g.input(kind, first), b], g.result(kind))
-    a = g.operand(kind, first, SMALL.get(kind, (-127, 127)))
+    a = g.operand(kind, first, SMALL["i32"] if kind in ("i32", "i64") else None)
     return g.op(operator, [a, divisor(g, kind, second)], g.result(kind))
 
 

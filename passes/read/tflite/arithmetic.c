@@ -102,6 +102,8 @@ Value read_div(Op *op) {
 /* LiteRT divides floats as doubles, so a quotient just short of a whole number stays short. */
 Value read_floor_div(Op *op) {
   const Value a = value_in(op, 0), b = value_in(op, 1), whole = binary(FLOOR_DIVIDE, a, b);
+  if (elements[a->element].bits < 32) /* the least value over -1 saturates */
+    return cast_saturating(binary(FLOOR_DIVIDE, cast(a, I32), cast(b, I32)), a->element);
   if (!is_float(a))
     return whole;
   const Value is_short =

@@ -28,12 +28,27 @@ static Window pool_window(Op *op) {
   return window_of(op, ranked_value(op, 0, 4), kernel, false);
 }
 
+/* LiteRT's loop skips NaN. For a small window, one pass over its taps does the same. */
+static Value float_max_pool(Value x, Window window) {
+  enum { MOST_TAPS = 9 };
+  const int64_t taps = window.kernel[0] * window.kernel[1];
+  if (taps > MOST_TAPS)
+    return max_pool(without_nan(LARGEST, x, -FLT_MAX), window);
+  const Value least = scalar_like(x, -FLT_MAX);
+  Value y = least;
+  for (int64_t i = 0; i < taps; i++) {
+    const Value tap = window_tap(x, window, (int64_t[]){i / window.kernel[1], i % window.kernel[1]}, least);
+    y = where(binary(GREATER, tap, y), tap, y);
+  }
+  return y;
+}
+
 Value read_pool(Op *op) {
   const Window window = pool_window(op);
   const Value x = value_in(op, 0);
   if (op->row->variant == MEAN)
     return activated(op, average_pool(x, window, false));
-  return activated(op, max_pool(is_float(x) ? without_nan(LARGEST, x, -FLT_MAX) : x, window));
+  return activated(op, is_float(x) ? float_max_pool(x, window) : max_pool(x, window));
 }
 
 Value read_l2_pool(Op *op) {
