@@ -7,7 +7,6 @@ import sys
 from pathlib import Path
 
 import numpy as np
-
 from harness import Program, call, lower
 from targets import GCC
 

@@ -152,6 +152,13 @@ def fully_connected(g, _, form):
     return connect(g, x, FORMS[form][1], depth, g.flip())
 
 
+@case("FULLY_CONNECTED", "hybrid_ties")
+def fully_connected_on_ties(g, _, __):
+    """Rows of a few small multiples of one number quantize to ties, as do their zero points."""
+    rows = g.values("i8", [200, 3], span=(-4, 4)) * g.values("i16", [200, 1], span=(1, 999))
+    return connect(g, g.feed(g.tensor("f32", [200, 3]), lambda run: rows / 2**run), "qi8", 3)
+
+
 @case("BATCH_MATMUL", "f32 hybrid qi8 qi16 qi16_i8 qi8_to_i32")
 def batch_matmul(g, operator, form):
     kind = "f32" if form == "hybrid" else form.split("_")[0]

@@ -3,8 +3,20 @@
 #include "read/tflite/tflite.h"
 
 /* Ties go away from zero. Setting the last bit moves a tie outwards, and nothing else past one. */
-static Value to_bytes(Value x) {
-  return cast_saturating(reinterpret(with_scalar(OR, reinterpret(x, I32), 1), F32), I8);
+static Value nearest(Value x, Element to) {
+  return cast_saturating(reinterpret(with_scalar(OR, reinterpret(x, I32), 1), F32), to);
+}
+
+/* A range from -high to high puts the zero point on a tie, which LiteRT's doubles break. It goes up
+   if rounding high / 255 to 53 bits adds enough to pull 127.5 down by its own last bit. */
+static Value tie_goes_up(Value high) {
+  const Value digits =
+      with_scalar(OR, with_scalar(AND, reinterpret(high, I32), 0x7fffff), 0x800000);
+  const Value is_long = cast(with_scalar(GREATER_EQUAL, digits, 255 << 16), I32);
+  const Value shifted = binary(SHIFT_RIGHT, with_scalar(SHIFT_LEFT, digits, 5), is_long);
+  const Value added = subtract(scalar_like(digits, 255), with_scalar(REMAINDER, shifted, 255));
+  const Value effect = binary(SHIFT_LEFT, with_scalar(MULTIPLY, added, 255 << 9), is_long);
+  return binary(AND, with_scalar(LESS, added, 128), binary(GREATER, effect, digits));
 }
 
 Dynamic quantize_by_range(Value x, unsigned axes, bool asymmetric) {
@@ -13,16 +25,17 @@ Dynamic quantize_by_range(Value x, unsigned axes, bool asymmetric) {
     const Value range = reduce(LARGEST, unary(ABS, x), axes, true);
     const Value safe = where(with_scalar(EQUAL, range, 0), one, range);
     const Value scaled = multiply(x, divide(scalar_like(x, 127), safe));
-    return (Dynamic){to_bytes(scaled), with_scalar(DIVIDE, safe, 127), NULL};
+    return (Dynamic){nearest(scaled, I8), with_scalar(DIVIDE, safe, 127), NULL};
   }
   const Value high = with_scalar(MAXIMUM, reduce(LARGEST, x, axes, true), 0);
   const Value range = subtract(high, with_scalar(MINIMUM, reduce(SMALLEST, x, axes, true), 0));
   const Value safe = where(with_scalar(EQUAL, range, 0), one, range);
   const Value scale = with_scalar(DIVIDE, safe, 255);
   const Value above = with_scalar(MULTIPLY, divide(high, safe), 255);
-  const Value zero = unary(ROUND_AWAY, subtract(scalar_like(x, 127), above));
-  const Value scaled = add(multiply(x, divide(one, scale)), zero);
-  return (Dynamic){to_bytes(scaled), scale, cast(zero, I8)};
+  const Value is_raised = binary(AND, with_scalar(EQUAL, above, 127.5), tie_goes_up(high));
+  const Value zero = add(nearest(subtract(scalar_like(x, 127), above), I32), cast(is_raised, I32));
+  const Value steps = nearest(multiply(x, divide(one, scale)), I32);
+  return (Dynamic){cast_saturating(add(steps, zero), I8), scale, cast(zero, I8)};
 }
 
 /* Old converters stored signed weights in tensors of ui8. */

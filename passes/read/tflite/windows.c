@@ -37,7 +37,8 @@ static Value float_max_pool(Value x, Window window) {
   const Value least = scalar_like(x, -FLT_MAX);
   Value y = least;
   for (int64_t i = 0; i < taps; i++) {
-    const Value tap = window_tap(x, window, (int64_t[]){i / window.kernel[1], i % window.kernel[1]}, least);
+    const Value tap =
+        window_tap(x, window, (int64_t[]){i / window.kernel[1], i % window.kernel[1]}, least);
     y = where(binary(GREATER, tap, y), tap, y);
   }
   return y;
