@@ -17,6 +17,7 @@ HARNESS = ROOT / "bench" / "harness"
 Word = str | Path
 
 _locks: dict[Path, threading.Lock] = {}
+_failures: dict[Path, Exception] = {}  # of this run only: several peers may need one product
 
 
 class Failure(Exception):
@@ -75,10 +76,16 @@ def cached(key: Iterable[Word], fill: Callable[[Path], object]) -> Path:
     """A directory that `fill` has filled, now or in an earlier run with the same key."""
     directory = CACHE / hashlib.sha256(b"".join(map(digest, key))).hexdigest()[:20]
     with _locks.setdefault(directory, threading.Lock()):
+        if directory in _failures:
+            raise _failures[directory]
         if not directory.exists():
             CACHE.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=CACHE) as draft:
-                fill(Path(draft))
+                try:
+                    fill(Path(draft))
+                except Failure as failure:
+                    _failures[directory] = failure
+                    raise
                 Path(draft).rename(directory)
     return directory
 
