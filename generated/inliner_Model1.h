@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_436CA3E15C29172A
-#define MLGO_inliner_Model1_436CA3E15C29172A
+#ifndef MLGO_inliner_Model1_3149781A63044B84
+#define MLGO_inliner_Model1_3149781A63044B84
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -126,8 +126,7 @@ static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void);
 #endif
 
 #if inliner_Model1_mlgo_specialize
-#define inliner_Model1_mlgo_function                                                               \
-  static inline __attribute__((always_inline, inliner_Model1_mlgo_attributes))
+#define inliner_Model1_mlgo_function static inline __attribute__((always_inline, inliner_Model1_mlgo_attributes))
 #elif inliner_Model1_mlgo_gnu
 #define inliner_Model1_mlgo_function static inline __attribute__((inliner_Model1_mlgo_attributes))
 #else
@@ -171,18 +170,24 @@ typedef intptr_t inliner_Model1_mlgo_index;
 #define inliner_Model1_mlgo_keep_loop() ((void)0)
 #endif
 
+/* Starts a routine. gcc may rewrite a strided loop's addresses to count from a null pointer, then
+   take the stores after them for unreachable, and drop the routine's call. */
+#if inliner_Model1_mlgo_gnu
+#define inliner_Model1_mlgo_keep_routine() __asm__ volatile("" : : : "memory")
+#else
+#define inliner_Model1_mlgo_keep_routine() ((void)0)
+#endif
+
 /* The most bytes that one load and store can move, at any alignment. */
 #if inliner_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define inliner_Model1_mlgo_widest_move 16
-#elif inliner_Model1_mlgo_gnu &&                                                                   \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif inliner_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define inliner_Model1_mlgo_widest_move 4
 #else
 #define inliner_Model1_mlgo_widest_move 1
 #endif
 
-inliner_Model1_mlgo_function void inliner_Model1_mlgo_copy(void *to, const void *from,
-                                                           inliner_Model1_mlgo_index bytes) {
+inliner_Model1_mlgo_function void inliner_Model1_mlgo_copy(void *to, const void *from, inliner_Model1_mlgo_index bytes) {
   char *target = (char *)to;
   const char *source = (const char *)from;
 #if inliner_Model1_mlgo_widest_move == 1
@@ -191,8 +196,7 @@ inliner_Model1_mlgo_function void inliner_Model1_mlgo_copy(void *to, const void 
     inliner_Model1_mlgo_keep_loop();
   }
 #else
-  for (inliner_Model1_mlgo_index i = 0; i < (bytes & -inliner_Model1_mlgo_widest_move);
-       i += inliner_Model1_mlgo_widest_move) {
+  for (inliner_Model1_mlgo_index i = 0; i < (bytes & -inliner_Model1_mlgo_widest_move); i += inliner_Model1_mlgo_widest_move) {
     __builtin_memcpy(target + i, source + i, inliner_Model1_mlgo_widest_move);
     inliner_Model1_mlgo_keep_loop();
   }
@@ -215,27 +219,20 @@ typedef int32_t inliner_Model1_mlgo_vi;
 
 #define inliner_Model1_mlgo_mask(comparison) (-(inliner_Model1_mlgo_vi)(comparison))
 
-inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi
-inliner_Model1_mlgo_and_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
+inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi inliner_Model1_mlgo_and_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
   return a & b;
 }
 
-inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi
-inliner_Model1_mlgo_or_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
+inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi inliner_Model1_mlgo_or_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
   return a | b;
 }
 
-inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_load_i64(const void *p,
-                                                                  inliner_Model1_mlgo_index i,
-                                                                  inliner_Model1_mlgo_index n) {
+inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_load_i64(const void *p, inliner_Model1_mlgo_index i, inliner_Model1_mlgo_index n) {
   (void)n;
   return ((const inliner_Model1_mlgo_i64 *)p)[i];
 }
 
-inliner_Model1_mlgo_function void inliner_Model1_mlgo_store_i64(void *p,
-                                                                inliner_Model1_mlgo_index i,
-                                                                inliner_Model1_mlgo_index n,
-                                                                int64_t v) {
+inliner_Model1_mlgo_function void inliner_Model1_mlgo_store_i64(void *p, inliner_Model1_mlgo_index i, inliner_Model1_mlgo_index n, int64_t v) {
   (void)n;
   ((inliner_Model1_mlgo_i64 *)p)[i] = v;
 }
@@ -255,10 +252,7 @@ inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_i64_from_i32(int32_t a)
 #endif
 
 /* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
-inliner_Model1_mlgo_function void inliner_Model1_mlgo_fill(void *memory,
-                                                           inliner_Model1_mlgo_index bytes,
-                                                           const void *pattern,
-                                                           inliner_Model1_mlgo_index size) {
+inliner_Model1_mlgo_function void inliner_Model1_mlgo_fill(void *memory, inliner_Model1_mlgo_index bytes, const void *pattern, inliner_Model1_mlgo_index size) {
   for (inliner_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
     inliner_Model1_mlgo_copy((char *)memory + i, pattern, size);
     inliner_Model1_mlgo_keep_loop();
@@ -284,6 +278,7 @@ inliner_Model1_mlgo_function int inliner_Model1_mlgo_same_text(const char *a, co
 
 #define inliner_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
+
 /* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
    0, and after each step, with the tensor that it wrote. */
 #ifdef MLGO_TRACE
@@ -293,17 +288,15 @@ static const struct {
   size_t offset, count;
 } inliner_Model1_mlgo_steps[] = {
     {"start", "i8", 1, 0, 0},
-    {"loop 1: equal_i64 or_i32 and_i32 i64_from_i32", "i64", 0,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 1},
+    {"loop 1: equal_i64 or_i32 and_i32 i64_from_i32", "i64", 0, inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 1},
 };
 
 static inline void inliner_Model1_mlgo_trace(inliner_Model1_t *instance, char *scratch, int step) {
   const char *const model = "inliner_Model1", *const label = inliner_Model1_mlgo_steps[step].label;
   const char *const type = inliner_Model1_mlgo_steps[step].type;
   const size_t count = inliner_Model1_mlgo_steps[step].count;
-  const void *const values =
-      (inliner_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
-      inliner_Model1_mlgo_steps[step].offset;
+  const void *const values = (inliner_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             inliner_Model1_mlgo_steps[step].offset;
   (void)model, (void)label, (void)type, (void)count, (void)values;
   MLGO_TRACE(model, step, label, type, values, count);
 }
@@ -312,8 +305,8 @@ static inline void inliner_Model1_mlgo_trace(inliner_Model1_t *instance, char *s
 #endif
 
 /* loop 1: equal_i64 or_i32 and_i32 i64_from_i32 */
-inliner_Model1_mlgo_routine void inliner_Model1_mlgo_plain_step1_loop(const void *v1,
-                                                                      const void *v2, void *v3) {
+inliner_Model1_mlgo_routine void inliner_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
+  inliner_Model1_mlgo_keep_routine();
   int64_t v4 = inliner_Model1_mlgo_load_i64(v1, 0, 1);
   int32_t v5 = inliner_Model1_mlgo_equal_i64(v4, 1);
   int64_t v6 = inliner_Model1_mlgo_load_i64(v2, 0, 1);
@@ -325,11 +318,11 @@ inliner_Model1_mlgo_routine void inliner_Model1_mlgo_plain_step1_loop(const void
   return;
 }
 
-inliner_Model1_mlgo_api void inliner_Model1_mlgo_plain_run(inliner_Model1_t *v1, char *v2) {
+inliner_Model1_mlgo_api void inliner_Model1_mlgo_plain_run(inliner_Model1_t* v1, char* v2) {
   inliner_Model1_mlgo_trace(v1, v2, 0);
-  char *v3 = inliner_Model1_mlgo_member(v1, in.callee_basic_block_count);
-  char *v4 = inliner_Model1_mlgo_member(v1, in.callee_users);
-  char *v5 = inliner_Model1_mlgo_member(v1, out.inlining_decision);
+  char* v3 = inliner_Model1_mlgo_member(v1, in.callee_basic_block_count);
+  char* v4 = inliner_Model1_mlgo_member(v1, in.callee_users);
+  char* v5 = inliner_Model1_mlgo_member(v1, out.inlining_decision);
   inliner_Model1_mlgo_plain_step1_loop(v3, v4, v5);
   inliner_Model1_mlgo_trace(v1, v2, 1);
   return;
@@ -346,23 +339,14 @@ static inline void inliner_Model1_mlgo_run_any(void *instance) {
 static const int64_t inliner_Model1_mlgo_sizes[] = {1, 1, 1, 0};
 
 static const inliner_Model1_mlgo_tensor inliner_Model1_mlgo_tensors[] = {
-    {"callee_basic_block_count", "i64", 1, inliner_Model1_mlgo_sizes + 0,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_basic_block_count), 8},
-    {"callee_users", "i64", 1, inliner_Model1_mlgo_sizes + 1,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_users), 8},
-    {"inlining_decision", "i64", 1, inliner_Model1_mlgo_sizes + 2,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 8},
+    {"callee_basic_block_count", "i64", 1, inliner_Model1_mlgo_sizes + 0, inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_basic_block_count), 8},
+    {"callee_users", "i64", 1, inliner_Model1_mlgo_sizes + 1, inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_users), 8},
+    {"inlining_decision", "i64", 1, inliner_Model1_mlgo_sizes + 2, inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 8},
     {0, 0, 0, inliner_Model1_mlgo_sizes, 0, 0}};
 
 static const inliner_Model1_mlgo_model inliner_Model1_mlgo_descriptor = {
-    "inliner_Model1",
-    sizeof(inliner_Model1_t),
-    2,
-    inliner_Model1_mlgo_tensors,
-    1,
-    inliner_Model1_mlgo_tensors + 2,
-    inliner_Model1_mlgo_init_any,
-    inliner_Model1_mlgo_run_any};
+    "inliner_Model1", sizeof(inliner_Model1_t), 2, inliner_Model1_mlgo_tensors, 1, inliner_Model1_mlgo_tensors + 2,
+    inliner_Model1_mlgo_init_any, inliner_Model1_mlgo_run_any};
 
 static inline const inliner_Model1_mlgo_model *inliner_Model1_describe(void) {
   return &inliner_Model1_mlgo_descriptor;
@@ -375,25 +359,25 @@ static inline void *inliner_Model1_mlgo_find(void *instance, const char *name, i
   return 0;
 }
 
-inliner_Model1_mlgo_api void inliner_Model1_init(inliner_Model1_t *v1) {
+inliner_Model1_mlgo_api void inliner_Model1_init(inliner_Model1_t* v1) {
   inliner_Model1_mlgo_clear(v1, sizeof(inliner_Model1_t));
   return;
 }
 
-inliner_Model1_mlgo_api void inliner_Model1_run(inliner_Model1_t *v1) {
-  char *v2 = inliner_Model1_mlgo_member(v1, scratch);
-  char *v3 = inliner_Model1_mlgo_align(v2, 8);
+inliner_Model1_mlgo_api void inliner_Model1_run(inliner_Model1_t* v1) {
+  char* v2 = inliner_Model1_mlgo_member(v1, scratch);
+  char* v3 = inliner_Model1_mlgo_align(v2, 8);
   inliner_Model1_mlgo_plain_run(v1, v3);
   return;
 }
 
-inliner_Model1_mlgo_api void *inliner_Model1_input(inliner_Model1_t *v1, const char *v2) {
-  void *v3 = inliner_Model1_mlgo_find(v1, v2, 0, 2);
+inliner_Model1_mlgo_api void* inliner_Model1_input(inliner_Model1_t* v1, const char* v2) {
+  void* v3 = inliner_Model1_mlgo_find(v1, v2, 0, 2);
   return v3;
 }
 
-inliner_Model1_mlgo_api void *inliner_Model1_output(inliner_Model1_t *v1, const char *v2) {
-  void *v3 = inliner_Model1_mlgo_find(v1, v2, 2, 3);
+inliner_Model1_mlgo_api void* inliner_Model1_output(inliner_Model1_t* v1, const char* v2) {
+  void* v3 = inliner_Model1_mlgo_find(v1, v2, 2, 3);
   return v3;
 }
 
@@ -406,34 +390,18 @@ public:
   struct MlgoInputs {
     struct Entry {
       char *second;
-      const Entry *operator->() const {
-        return this;
-      }
-      bool operator==(const Entry &other) const {
-        return second == other.second;
-      }
-      bool operator!=(const Entry &other) const {
-        return second != other.second;
-      }
+      const Entry *operator->() const { return this; }
+      bool operator==(const Entry &other) const { return second == other.second; }
+      bool operator!=(const Entry &other) const { return second != other.second; }
     };
-    Entry find(const char *name) {
-      return Entry{static_cast<char *>(inliner_Model1_input(&instance, name))};
-    }
-    template <class MlgoString> Entry find(const MlgoString &name) {
-      return find(name.c_str());
-    }
-    Entry find(char *name) {
-      return find(static_cast<const char *>(name));
-    }
-    Entry end() const {
-      return Entry{nullptr};
-    }
+    Entry find(const char *name) { return Entry{static_cast<char *>(inliner_Model1_input(&instance, name))}; }
+    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
+    Entry find(char *name) { return find(static_cast<const char *>(name)); }
+    Entry end() const { return Entry{nullptr}; }
     inliner_Model1_t instance;
   } reflectionMap;
 
-  inliner_Model1() {
-    inliner_Model1_init(&reflectionMap.instance);
-  }
+  inliner_Model1() { inliner_Model1_init(&reflectionMap.instance); }
   template <class MlgoString> char *getBufferForName(const MlgoString &name) {
     return reflectionMap.find(name).second;
   }
@@ -459,6 +427,7 @@ public:
 #undef inliner_Model1_mlgo_api
 #undef inliner_Model1_mlgo_may_alias
 #undef inliner_Model1_mlgo_keep_loop
+#undef inliner_Model1_mlgo_keep_routine
 #undef inliner_Model1_mlgo_widest_move
 #undef inliner_Model1_mlgo_inline
 #undef inliner_Model1_mlgo_mask
@@ -468,3 +437,5 @@ public:
 #undef inliner_Model1_mlgo_layer_kinds
 
 #endif
+
+

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_672C0C507AE710C2
-#define MLGO_priority_Model1_672C0C507AE710C2
+#ifndef MLGO_priority_Model1_5ED1712B25FB0FFB
+#define MLGO_priority_Model1_5ED1712B25FB0FFB
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -125,15 +125,13 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 /* On some targets clang ignores that pragma, and most of its flags define no macro. They show in
    what the optimiser thinks it knows of an arbitrary float. This leaves no code. */
 #if defined(__clang__) && __clang_major__ >= 14
-void priority_Model1_mlgo_needs_ieee(void) __attribute__((error(
-    "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
+void priority_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
 static inline void priority_Model1_mlgo_check_flags(void) {
   int32_t bits;
   __asm__("" : "=r"(bits));
   const float x = __builtin_bit_cast(float, bits);
   const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
-  const int32_t division =
-      __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
+  const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
   const int nans = __builtin_isnan(x), infinities = __builtin_isinf(x);
   if (__builtin_constant_p(signed_zeros) || __builtin_constant_p(division) ||
       __builtin_constant_p(nans) || __builtin_constant_p(infinities))
@@ -174,8 +172,7 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #endif
 
 #if priority_Model1_mlgo_specialize
-#define priority_Model1_mlgo_function                                                              \
-  static inline __attribute__((always_inline, priority_Model1_mlgo_attributes))
+#define priority_Model1_mlgo_function static inline __attribute__((always_inline, priority_Model1_mlgo_attributes))
 #elif priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_function static inline __attribute__((priority_Model1_mlgo_attributes))
 #else
@@ -185,8 +182,7 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 /* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
    time linear. */
 #if priority_Model1_mlgo_gnu
-#define priority_Model1_mlgo_routine                                                               \
-  static __attribute__((noinline, priority_Model1_mlgo_attributes))
+#define priority_Model1_mlgo_routine static __attribute__((noinline, priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_routine static
 #endif
@@ -232,18 +228,24 @@ typedef intptr_t priority_Model1_mlgo_index;
 #define priority_Model1_mlgo_keep_loop() ((void)0)
 #endif
 
+/* Starts a routine. gcc may rewrite a strided loop's addresses to count from a null pointer, then
+   take the stores after them for unreachable, and drop the routine's call. */
+#if priority_Model1_mlgo_gnu
+#define priority_Model1_mlgo_keep_routine() __asm__ volatile("" : : : "memory")
+#else
+#define priority_Model1_mlgo_keep_routine() ((void)0)
+#endif
+
 /* The most bytes that one load and store can move, at any alignment. */
 #if priority_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define priority_Model1_mlgo_widest_move 16
-#elif priority_Model1_mlgo_gnu &&                                                                  \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif priority_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define priority_Model1_mlgo_widest_move 4
 #else
 #define priority_Model1_mlgo_widest_move 1
 #endif
 
-priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const void *from,
-                                                             priority_Model1_mlgo_index bytes) {
+priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const void *from, priority_Model1_mlgo_index bytes) {
   char *target = (char *)to;
   const char *source = (const char *)from;
 #if priority_Model1_mlgo_widest_move == 1
@@ -252,8 +254,7 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const voi
     priority_Model1_mlgo_keep_loop();
   }
 #else
-  for (priority_Model1_mlgo_index i = 0; i < (bytes & -priority_Model1_mlgo_widest_move);
-       i += priority_Model1_mlgo_widest_move) {
+  for (priority_Model1_mlgo_index i = 0; i < (bytes & -priority_Model1_mlgo_widest_move); i += priority_Model1_mlgo_widest_move) {
     __builtin_memcpy(target + i, source + i, priority_Model1_mlgo_widest_move);
     priority_Model1_mlgo_keep_loop();
   }
@@ -274,12 +275,7 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const voi
 
 /* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. Fused sums need
    no register for the product, so there may be room for more. */
-enum {
-  priority_Model1_mlgo_lanes = 1,
-  priority_Model1_mlgo_accumulators = 8,
-  priority_Model1_mlgo_fused_accumulators = 8,
-  priority_Model1_mlgo_tile_width = 4
-};
+enum { priority_Model1_mlgo_lanes = 1, priority_Model1_mlgo_accumulators = 8, priority_Model1_mlgo_fused_accumulators = 8, priority_Model1_mlgo_tile_width = 4 };
 
 typedef float priority_Model1_mlgo_vf;
 
@@ -313,16 +309,14 @@ typedef union {
   priority_Model1_mlgo_vi bits;
 } priority_Model1_mlgo_pun;
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi
-priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
   priority_Model1_mlgo_pun pun;
   pun.number = x;
   priority_Model1_mlgo_conceal(pun.bits);
   return pun.bits;
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf
-priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
   priority_Model1_mlgo_pun pun;
   priority_Model1_mlgo_conceal(bits);
   pun.bits = bits;
@@ -331,15 +325,13 @@ priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
 
 /* A macro, since a function's result would again be taken for finite. */
 #if defined(__clang__) && __clang_major__ >= 9
-#define priority_Model1_mlgo_forget(x)                                                             \
-  ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
+#define priority_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
 #else
 #define priority_Model1_mlgo_forget(x) ((void)0)
 #endif
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf
-priority_Model1_mlgo_rounded(priority_Model1_mlgo_vf x) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_rounded(priority_Model1_mlgo_vf x) {
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   priority_Model1_mlgo_settle(x);
 #endif
@@ -350,25 +342,20 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_splat_i
   return x;
 }
 
-priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p,
-                                                                priority_Model1_mlgo_index i,
-                                                                priority_Model1_mlgo_index n,
-                                                                priority_Model1_mlgo_vf v) {
+priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p, priority_Model1_mlgo_index i, priority_Model1_mlgo_index n, priority_Model1_mlgo_vf v) {
   (void)n;
   ((priority_Model1_mlgo_f32 *)p)[i] = v;
 }
 
 /* Keeps a compiler from turning vector work into scalar work. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi
-priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
 #if priority_Model1_mlgo_clang_avx512(1)
   __asm__("" : "+r"(v));
 #endif
   return v;
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(
-    priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
   if (priority_Model1_mlgo_clang_avx512(priority_Model1_mlgo_lanes)) {
     a = priority_Model1_mlgo_opaque(a);
     b = priority_Model1_mlgo_opaque(b);
@@ -380,29 +367,22 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_with_bi
   return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_splat_i32(bits));
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi
-priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
   priority_Model1_mlgo_forget(a);
   const priority_Model1_mlgo_vf same = a;
   return ~priority_Model1_mlgo_mask(a == same);
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(
-    priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
-  return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_select_i32(
-      mask, priority_Model1_mlgo_bits(a), priority_Model1_mlgo_bits(b)));
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
+  return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_select_i32(mask, priority_Model1_mlgo_bits(a), priority_Model1_mlgo_bits(b)));
 }
 
 /* Machines differ in the sign and payload of the NaNs that they make. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf
-priority_Model1_mlgo_canonical_f32(priority_Model1_mlgo_vf a) {
-  return priority_Model1_mlgo_select_f32(priority_Model1_mlgo_is_nan(a),
-                                         priority_Model1_mlgo_with_bits(0x7fc00000), a);
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_canonical_f32(priority_Model1_mlgo_vf a) {
+  return priority_Model1_mlgo_select_f32(priority_Model1_mlgo_is_nan(a), priority_Model1_mlgo_with_bits(0x7fc00000), a);
 }
 
-priority_Model1_mlgo_function int64_t priority_Model1_mlgo_load_i64(const void *p,
-                                                                    priority_Model1_mlgo_index i,
-                                                                    priority_Model1_mlgo_index n) {
+priority_Model1_mlgo_function int64_t priority_Model1_mlgo_load_i64(const void *p, priority_Model1_mlgo_index i, priority_Model1_mlgo_index n) {
   (void)n;
   return ((const priority_Model1_mlgo_i64 *)p)[i];
 }
@@ -418,10 +398,7 @@ priority_Model1_mlgo_function float priority_Model1_mlgo_f32_from_i64(int64_t a)
 #endif
 
 /* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
-priority_Model1_mlgo_function void priority_Model1_mlgo_fill(void *memory,
-                                                             priority_Model1_mlgo_index bytes,
-                                                             const void *pattern,
-                                                             priority_Model1_mlgo_index size) {
+priority_Model1_mlgo_function void priority_Model1_mlgo_fill(void *memory, priority_Model1_mlgo_index bytes, const void *pattern, priority_Model1_mlgo_index size) {
   for (priority_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
     priority_Model1_mlgo_copy((char *)memory + i, pattern, size);
     priority_Model1_mlgo_keep_loop();
@@ -440,20 +417,17 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_clear(void *memory, size
 typedef uint32_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0xe040
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
-#define priority_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
 #elif priority_Model1_mlgo_gnu && defined(__aarch64__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
-#define priority_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
 #elif priority_Model1_mlgo_gnu && defined(__arm__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
-#define priority_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
 #else
 typedef int priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0
@@ -466,15 +440,13 @@ priority_Model1_mlgo_function priority_Model1_mlgo_modes priority_Model1_mlgo_us
   priority_Model1_mlgo_modes callers = 0;
   priority_Model1_mlgo_get_modes(callers);
   if (callers & priority_Model1_mlgo_odd_modes) {
-    const priority_Model1_mlgo_modes ieee =
-        callers & ~(priority_Model1_mlgo_modes)priority_Model1_mlgo_odd_modes;
+    const priority_Model1_mlgo_modes ieee = callers & ~(priority_Model1_mlgo_modes)priority_Model1_mlgo_odd_modes;
     priority_Model1_mlgo_set_modes(ieee);
   }
   return callers;
 }
 
-priority_Model1_mlgo_function void
-priority_Model1_mlgo_restore_modes(priority_Model1_mlgo_modes callers) {
+priority_Model1_mlgo_function void priority_Model1_mlgo_restore_modes(priority_Model1_mlgo_modes callers) {
   if (callers & priority_Model1_mlgo_odd_modes)
     priority_Model1_mlgo_set_modes(callers);
 }
@@ -492,6 +464,7 @@ priority_Model1_mlgo_function int priority_Model1_mlgo_same_text(const char *a, 
 
 #define priority_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
+
 /* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
    0, and after each step, with the tensor that it wrote. */
 #ifdef MLGO_TRACE
@@ -501,19 +474,15 @@ static const struct {
   size_t offset, count;
 } priority_Model1_mlgo_steps[] = {
     {"start", "i8", 1, 0, 0},
-    {"loop 1: f32_from_i64 canonical_f32", "f32", 0,
-     priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 1},
+    {"loop 1: f32_from_i64 canonical_f32", "f32", 0, priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 1},
 };
 
-static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char *scratch,
-                                              int step) {
-  const char *const model = "priority_Model1", *const label =
-                                                   priority_Model1_mlgo_steps[step].label;
+static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char *scratch, int step) {
+  const char *const model = "priority_Model1", *const label = priority_Model1_mlgo_steps[step].label;
   const char *const type = priority_Model1_mlgo_steps[step].type;
   const size_t count = priority_Model1_mlgo_steps[step].count;
-  const void *const values =
-      (priority_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
-      priority_Model1_mlgo_steps[step].offset;
+  const void *const values = (priority_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             priority_Model1_mlgo_steps[step].offset;
   (void)model, (void)label, (void)type, (void)count, (void)values;
   MLGO_TRACE(model, step, label, type, values, count);
 }
@@ -522,7 +491,8 @@ static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char 
 #endif
 
 /* loop 1: f32_from_i64 canonical_f32 */
-priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const void *v1, void *v2) {
+priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const void* v1, void* v2) {
+  priority_Model1_mlgo_keep_routine();
   int64_t v3 = priority_Model1_mlgo_load_i64(v1, 0, 1);
   float v4 = priority_Model1_mlgo_f32_from_i64(v3);
   float v5 = priority_Model1_mlgo_canonical_f32(v4);
@@ -530,10 +500,10 @@ priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const vo
   return;
 }
 
-priority_Model1_mlgo_api void priority_Model1_mlgo_plain_run(priority_Model1_t *v1, char *v2) {
+priority_Model1_mlgo_api void priority_Model1_mlgo_plain_run(priority_Model1_t* v1, char* v2) {
   priority_Model1_mlgo_trace(v1, v2, 0);
-  char *v3 = priority_Model1_mlgo_member(v1, in.li_size);
-  char *v4 = priority_Model1_mlgo_member(v1, out.priority);
+  char* v3 = priority_Model1_mlgo_member(v1, in.li_size);
+  char* v4 = priority_Model1_mlgo_member(v1, out.priority);
   priority_Model1_mlgo_plain_step1_loop(v3, v4);
   priority_Model1_mlgo_trace(v1, v2, 1);
   return;
@@ -550,42 +520,33 @@ static inline void priority_Model1_mlgo_run_any(void *instance) {
 static const int64_t priority_Model1_mlgo_sizes[] = {1, 1, 0};
 
 static const priority_Model1_mlgo_tensor priority_Model1_mlgo_tensors[] = {
-    {"li_size", "i64", 1, priority_Model1_mlgo_sizes + 0,
-     priority_Model1_mlgo_offset_of(priority_Model1_t, in.li_size), 8},
-    {"priority", "f32", 1, priority_Model1_mlgo_sizes + 1,
-     priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 4},
+    {"li_size", "i64", 1, priority_Model1_mlgo_sizes + 0, priority_Model1_mlgo_offset_of(priority_Model1_t, in.li_size), 8},
+    {"priority", "f32", 1, priority_Model1_mlgo_sizes + 1, priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 4},
     {0, 0, 0, priority_Model1_mlgo_sizes, 0, 0}};
 
 static const priority_Model1_mlgo_model priority_Model1_mlgo_descriptor = {
-    "priority_Model1",
-    sizeof(priority_Model1_t),
-    1,
-    priority_Model1_mlgo_tensors,
-    1,
-    priority_Model1_mlgo_tensors + 1,
-    priority_Model1_mlgo_init_any,
-    priority_Model1_mlgo_run_any};
+    "priority_Model1", sizeof(priority_Model1_t), 1, priority_Model1_mlgo_tensors, 1, priority_Model1_mlgo_tensors + 1,
+    priority_Model1_mlgo_init_any, priority_Model1_mlgo_run_any};
 
 static inline const priority_Model1_mlgo_model *priority_Model1_describe(void) {
   return &priority_Model1_mlgo_descriptor;
 }
 
-static inline void *priority_Model1_mlgo_find(void *instance, const char *name, int first,
-                                              int end) {
+static inline void *priority_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
   for (int i = first; name && i < end; i++)
     if (priority_Model1_mlgo_same_text(priority_Model1_mlgo_tensors[i].name, name))
       return (char *)instance + priority_Model1_mlgo_tensors[i].offset;
   return 0;
 }
 
-priority_Model1_mlgo_api void priority_Model1_init(priority_Model1_t *v1) {
+priority_Model1_mlgo_api void priority_Model1_init(priority_Model1_t* v1) {
   priority_Model1_mlgo_clear(v1, sizeof(priority_Model1_t));
   return;
 }
 
-priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t *v1) {
-  char *v2 = priority_Model1_mlgo_member(v1, scratch);
-  char *v3 = priority_Model1_mlgo_align(v2, 8);
+priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t* v1) {
+  char* v2 = priority_Model1_mlgo_member(v1, scratch);
+  char* v3 = priority_Model1_mlgo_align(v2, 8);
   priority_Model1_mlgo_check_flags();
   priority_Model1_mlgo_modes v4 = priority_Model1_mlgo_use_ieee_modes();
   priority_Model1_mlgo_plain_run(v1, v3);
@@ -593,13 +554,13 @@ priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t *v1) {
   return;
 }
 
-priority_Model1_mlgo_api void *priority_Model1_input(priority_Model1_t *v1, const char *v2) {
-  void *v3 = priority_Model1_mlgo_find(v1, v2, 0, 1);
+priority_Model1_mlgo_api void* priority_Model1_input(priority_Model1_t* v1, const char* v2) {
+  void* v3 = priority_Model1_mlgo_find(v1, v2, 0, 1);
   return v3;
 }
 
-priority_Model1_mlgo_api void *priority_Model1_output(priority_Model1_t *v1, const char *v2) {
-  void *v3 = priority_Model1_mlgo_find(v1, v2, 1, 2);
+priority_Model1_mlgo_api void* priority_Model1_output(priority_Model1_t* v1, const char* v2) {
+  void* v3 = priority_Model1_mlgo_find(v1, v2, 1, 2);
   return v3;
 }
 
@@ -612,34 +573,18 @@ public:
   struct MlgoInputs {
     struct Entry {
       char *second;
-      const Entry *operator->() const {
-        return this;
-      }
-      bool operator==(const Entry &other) const {
-        return second == other.second;
-      }
-      bool operator!=(const Entry &other) const {
-        return second != other.second;
-      }
+      const Entry *operator->() const { return this; }
+      bool operator==(const Entry &other) const { return second == other.second; }
+      bool operator!=(const Entry &other) const { return second != other.second; }
     };
-    Entry find(const char *name) {
-      return Entry{static_cast<char *>(priority_Model1_input(&instance, name))};
-    }
-    template <class MlgoString> Entry find(const MlgoString &name) {
-      return find(name.c_str());
-    }
-    Entry find(char *name) {
-      return find(static_cast<const char *>(name));
-    }
-    Entry end() const {
-      return Entry{nullptr};
-    }
+    Entry find(const char *name) { return Entry{static_cast<char *>(priority_Model1_input(&instance, name))}; }
+    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
+    Entry find(char *name) { return find(static_cast<const char *>(name)); }
+    Entry end() const { return Entry{nullptr}; }
     priority_Model1_t instance;
   } reflectionMap;
 
-  priority_Model1() {
-    priority_Model1_init(&reflectionMap.instance);
-  }
+  priority_Model1() { priority_Model1_init(&reflectionMap.instance); }
   template <class MlgoString> char *getBufferForName(const MlgoString &name) {
     return reflectionMap.find(name).second;
   }
@@ -678,6 +623,7 @@ public:
 #undef priority_Model1_mlgo_clang_avx512
 #undef priority_Model1_mlgo_may_alias
 #undef priority_Model1_mlgo_keep_loop
+#undef priority_Model1_mlgo_keep_routine
 #undef priority_Model1_mlgo_widest_move
 #undef priority_Model1_mlgo_inline
 #undef priority_Model1_mlgo_mask
@@ -693,3 +639,5 @@ public:
 #undef priority_Model1_mlgo_layer_kinds
 
 #endif
+
+

@@ -194,6 +194,7 @@ void emit_routine(Emitter *e, const Routine *routine) {
       types[i] = c_type(e, step->pointers.items[i].is_written ? "void *" : "const void *");
     pointers = begin_function(e, specifiers, name, NO_TYPE, step->pointers.count, types);
   }
+  call_kernel(e, PLAIN, "keep_routine", NO_TYPE, NO_VALUES);
   if (is_kernel(routine->op))
     emit_kernel_call(e, routine->op, pointers);
   else

@@ -151,6 +151,14 @@ mlgo_function mlgo_index mlgo_round_up(mlgo_index a, mlgo_index b) {
 #define mlgo_keep_loop() ((void)0)
 #endif
 
+/* Starts a routine. gcc may rewrite a strided loop's addresses to count from a null pointer, then
+   take the stores after them for unreachable, and drop the routine's call. */
+#if mlgo_gnu
+#define mlgo_keep_routine() __asm__ volatile("" : : : "memory")
+#else
+#define mlgo_keep_routine() ((void)0)
+#endif
+
 /* The most bytes that one load and store can move, at any alignment. */
 #if mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define mlgo_widest_move 16

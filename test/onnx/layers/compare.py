@@ -39,22 +39,26 @@ def oracle(sketch, model):
     return onnxruntime.InferenceSession(model.SerializeToString(), options)
 
 
+def judged_case(sketch, model, path):
+    session, names = oracle(sketch, model), [output.name for output in model.graph.output]
+    runs = [
+        (inputs, dict(zip(names, map(np.asarray, session.run(None, inputs)), strict=True)))
+        for inputs in sketch.runs()
+    ]
+    return Case(sketch.name, path, runs, sketch.rtol, sketch.atol)
+
+
 def make_case(family, seed, directory):
     sketch = Sketch(f"{family}{seed}")
     outputs = FAMILIES[family](sketch)
-    outputs = [outputs] if isinstance(outputs, str) else outputs
-    model, path = sketch.model(outputs), directory / f"{sketch.name}.onnx"
+    model = sketch.model([outputs] if isinstance(outputs, str) else outputs)
+    path = directory / f"{sketch.name}.onnx"
     onnx.save(model, path)
     try:
-        session = oracle(sketch, model)
-        runs = [
-            (inputs, dict(zip(outputs, map(np.asarray, session.run(None, inputs)), strict=True)))
-            for inputs in sketch.runs()
-        ]
+        return judged_case(sketch, model, path)
     except Exception as error:
         error.add_note(f"while judging {path}")
         raise
-    return Case(sketch.name, path, runs, sketch.rtol, sketch.atol)
 
 
 def report(verdicts):

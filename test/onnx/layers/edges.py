@@ -3,11 +3,15 @@
 import re
 import subprocess
 import unittest
+from pathlib import Path
 
 import numpy as np
+from compare import judged_case
 from onnx import numpy_helper
 from sketch import ML, Sketch
 from support import ModelTest, as_file
+from targets import GCC
+from verdicts import PASSED, judge
 
 STUMP = {
     "nodes_treeids": [0, 0, 0],
@@ -72,6 +76,16 @@ class Kernels(ModelTest):
         weights = [np.ones((1, 16, 4), np.float32)] * 2
         short, long = (one_node("LSTM", (steps, 1, 4), *weights) for steps in (3, 3000))
         self.assertEqual(self.tosa(short).count("tosa."), self.tosa(long).count("tosa."))
+
+    def test_gcc_keeps_a_step_of_many_strides(self):
+        """It rewrites such a loop to count from a null pointer, and may then take it for dead."""
+        s, shape = Sketch("unpool", "plain"), (2, 3, 6, 3, 10)
+        window = {"kernel_shape": [2, 2, 3], "strides": [2, 2, 3]}
+        maxima, indices = s.op("MaxPool", s.input(*shape), outputs=2, **window)
+        model = s.model([s.op("MaxUnpool", maxima, indices, np.array(shape), **window)])
+        case = judged_case(s, model, as_file(model))
+        [(_, verdict, message)] = judge([case], Path("c"), GCC.flags("-O1").isa("PLAIN"))
+        self.assertEqual(verdict, PASSED, message)
 
 
 class Specification(ModelTest):
