@@ -22,7 +22,7 @@ from bench.problem import (
     invoke,
 )
 from bench.race import Contestant, race
-from bench.report import Results, figure, mean, microseconds, quotient, seconds, table, times
+from bench.report import Results, figure, microseconds, quotient, seconds, summary, table, times
 from bench.settings import Settings
 from bench.workspace import ROOT, Failure, Venv, cost
 from bench.workspace import run as run_command
@@ -136,11 +136,6 @@ def run(settings: Settings) -> Results:
             settings.note_failure(file.name, failure, ours=True)
     if not rows:
         return Results({})
-    lines = [table(rows)]
-    if speedups := {name: speedup for name, speedup in speedups.items() if speedup}:
-        slower = [name for name, speedup in speedups.items() if speedup < 1]
-        lines.append(
-            f"\nGeometric mean of {len(speedups)} models: **{times(mean(speedups.values()))}**.\n"
-            f"Slower than the framework: {', '.join(slower) or 'none'}."
-        )
-    return Results({"real models": "\n".join(lines)}, speedups)
+    speedups = {name: speedup for name, speedup in speedups.items() if speedup}
+    block = f"{table(rows)}\n\n{summary(speedups)}" if speedups else table(rows)
+    return Results({"real models": block}, speedups)
