@@ -169,6 +169,8 @@ def function(g, operator, kind):
     if operator == "LEAKY_RELU":
         return g.op(operator, [x], y, "LeakyRelu", alpha=g.pick(0.0, 0.01, 0.2, 1.5, -0.3))
     if operator == "GELU":
+        # LiteRT's table for 16 bits shows the last bit of its C library's erfcf and tanhf.
+        g.model.tolerance = 1 if kind == "qi16" else g.model.tolerance
         return g.op(operator, [x], y, "Gelu", approximate=g.flip())
     return g.op(operator, [x], y)
 

@@ -46,11 +46,13 @@ def run_apart(*arguments):
 
 
 def difference(ours, theirs, tolerance):
-    """Describes where two outputs differ. Integers must be equal. A float may be off by `tolerance`
-    times the larger of its own size and the output's typical one."""
+    """Describes where two outputs differ. Integers must be equal, unless `tolerance` is a whole
+    step. A float may be off by that share of its own size, or of the output's typical one."""
     if (ours.shape, ours.dtype) != (theirs.shape, theirs.dtype):
         return f"{ours.dtype}{list(ours.shape)}, not {theirs.dtype}{list(theirs.shape)}"
     wrong = ours != theirs
+    if ours.dtype.kind == "i" and tolerance >= 1:
+        wrong = np.abs(ours.astype(int) - theirs) > tolerance
     if ours.dtype.kind not in "biu":
         a, b = ours.astype(float), theirs.astype(float)
         sizes = np.abs(b[np.isfinite(b)])

@@ -41,8 +41,8 @@ def rnn(g, operator, form):
     batch, depth, units = g.between(1, 3), g.pick(1, 5, 16), g.pick(1, 4, 17)
     shape, fields = sequence_shape(g, operator, batch, depth)
     fields |= sequence_options(g, operator)
-    if "BI" in operator and form == "hybrid":  # else LiteRT may crash
-        fields["fusedActivationFunction"] = g.pick(*ACTIVATIONS[1:])
+    if "BI" in operator and form == "hybrid" and fields["timeMajor"]:  # LiteRT would crash
+        shape, fields["timeMajor"] = [shape[1], shape[0], depth], False
     inputs = [g.input("f32", shape, special=False)]
     for _ in range(1 + ("BI" in operator)):
         inputs += [matrix(g, form, units, depth), matrix(g, form, units, units), floats(g, units)]

@@ -121,12 +121,12 @@ Value read_function(Op *op) {
 }
 
 static double gelu(double x) {
-  return 0.5F * (float)x * (float)erfc((float)x * -sqrtf(0.5F));
+  return 0.5F * (float)x * (float)erfc((double)((float)x * -sqrtf(0.5F)));
 }
 
 static double gelu_by_tanh(double wide) {
   const float x = (float)wide;
-  return 0.5F * x * (1 + (float)tanh(0.797884561F * (x + 0.044715F * x * x * x)));
+  return 0.5F * x * (1 + (float)tanh((double)(0.797884561F * (x + 0.044715F * x * x * x))));
 }
 
 Value read_gelu(Op *op) {

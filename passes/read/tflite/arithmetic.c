@@ -30,18 +30,19 @@ static Value scaled_to_output(const Op *op, Value x, double unit) {
 static Value aligned(const Op *op, Binary function, int headroom, double *unit) {
   expect_quantized_pair(op);
   const Tensor *a = in(op, 0), *b = in(op, 1);
-  const double common = 2 * fmax(a->scale, b->scale);
+  const double common = 2 * fmaxf(a->scale, b->scale);
   *unit = ldexp(common, -headroom);
   return binary(function, lifted(a, headroom, a->scale / common),
                 lifted(b, headroom, b->scale / common));
 }
 
 static bool is_power_of_two(const Tensor *x) {
-  return x->scale > 0 && !x->zero && fabs(log2(x->scale) - round(log2(x->scale))) < 1e-3;
+  return x->scale > 0 && !x->zero &&
+         fabs(log2((double)x->scale) - round(log2((double)x->scale))) < 1e-3;
 }
 
 static Value shifted_to_output(const Op *op, const Tensor *x) {
-  const long count = lround(log2(out(op)->scale)) - lround(log2(x->scale));
+  const long count = lround(log2((double)out(op)->scale)) - lround(log2((double)x->scale));
   expect(op->r, count >= 0, "with pot_scale_int16, no input's scale may exceed the output's");
   return shift_away(centered(x), (int)count);
 }
@@ -152,7 +153,7 @@ static Value from_summands(const Op *op, Value sum) {
   const int room = (int)fmax(0, fmin(19, 22 + floor(log2(factor))));
   const double most = ldexp(1, 31 - room) - 1;
   return scaled_to_output(op, with_scalar(SHIFT_LEFT, clamp(sum, -most, most), room),
-                          ldexp(in(op, 0)->scale, -room));
+                          ldexp((double)in(op, 0)->scale, -room));
 }
 
 Value read_add_n(Op *op) {

@@ -38,7 +38,8 @@ static Frame *enter(const Call *call, int64_t subgraph, ValueList values) {
     expect(op->r, !taken->problem && taken->element == given->element,
            "it passes the wrong type as '%s'", taken->name);
     taken->resource = given->resource;
-    taken->value = given->is_handle ? NULL : values.items[next++];
+    if (!given->is_handle && next < values.count)
+      taken->value = values.items[next++];
   }
   return frame;
 }
@@ -149,8 +150,8 @@ Value read_while(Op *op) {
 
 Value read_call_once(Op *op) {
   Model *model = op->frame->model;
-  const Call call = {.op = op};
-  Frame *frame = enter(&call, option(op, "init_subgraph_index"), (ValueList){0});
+  Frame *frame = open_frame(model, op->frame, option(op, "init_subgraph_index"));
+  expect(op->r, !frame->inputs.count, "its subgraph cannot have inputs");
   bool *has_run = map_entry(op->r->c, &model->initializers,
                             frame->subgraph.file->bytes.data + frame->subgraph.at, sizeof *has_run);
   expect(op->r, !op->frame->caller, "it is only implemented in a signature's own graph");

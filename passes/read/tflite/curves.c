@@ -82,7 +82,7 @@ static Value sigmoid_argument(const Op *op, bool is_tanh) {
   const Tensor *x = quantized(op, in(op, 0));
   expect(op->r, x->element == I16 && !x->zero && x->scale < 4,
          "its input must be i16 with the zero point 0 and a scale below 4");
-  const double power = log2(x->scale) + 12;
+  const double power = log2((double)x->scale) + 12;
   if (fabs(power) < 1e-3 || (is_tanh && fabs(power - 1) < 1e-3))
     return with_scalar(MULTIPLY, centered(x), power > 0.5 ? 6 : 3);
   double factor = x->scale * 4096.0 * 3;

@@ -21,9 +21,9 @@ static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors 
   const Op *op = cell->lstm->op;
   ValueList parts = {0};
   LIST(Multiplier) by = {0};
-  for (size_t i = 0; i < weights.count; i++) {
+  for (int gate = cell->lstm->first_gate, i = 0; gate < 4; gate++, i++) {
     const float factor = quantized(op, weights.items[i])->scale * quantized(op, as)->scale /
-                         cell->gate_scales[i + (size_t)cell->lstm->first_gate];
+                         cell->gate_scales[gate];
     PUSH(op->r->c, parts, weights.items[i]->value);
     for (int64_t row = dim(parts.items[i], 0); row--;)
       PUSH(op->r->c, by, multiplier_of(op->r, factor));
@@ -45,7 +45,7 @@ static Value normalized(const Op *op, Value x, const Tensor *weights, Value bias
                                     floor(0x1p20 / (double)larger(cells, 1)));
   const Value variance =
       cast(with_scalar(DIVIDE, subtract(squares, multiply(mean, mean)), 0x1p20), I32);
-  const Value least = scalar_like(x, fmax(1, truncf(10000 * quantized(op, weights)->scale)));
+  const Value least = scalar_like(x, fmaxf(1, truncf(10000 * quantized(op, weights)->scale)));
   const Value standard =
       scale_by_factor(subtract(with_scalar(SHIFT_LEFT, x, 10), cast(mean, I32)),
                       inverse_root_factor(where(with_scalar(LESS, variance, 1), least, variance)));
@@ -58,8 +58,9 @@ static Value gate_sum(const Cell *cell, Value sums, int gate, Value state) {
   const Tensor *peephole = lstm->peepholes[gate];
   Value x = gate_part(lstm, sums, gate);
   if (peephole) {
-    const float factor = (float)(ldexp(quantized(lstm->op, peephole)->scale, cell->cell_power) /
-                                 cell->gate_scales[gate]);
+    const float factor =
+        (float)(ldexp((double)quantized(lstm->op, peephole)->scale, cell->cell_power) /
+                cell->gate_scales[gate]);
     x = as_word(add(x, scale(multiply(state, cast(peephole->value, I32)), factor)));
   }
   return lstm->norms[gate] ? normalized(lstm->op, x, lstm->norms[gate], lstm->biases[gate]->value)
@@ -83,7 +84,7 @@ static void open_gates(const Cell *cell, Value sums, Value state, Value gates[4]
 }
 
 static Value clipped(Value x, float clip, float scale, Element element) {
-  const double most = fmin(truncf(clip / scale), (double)element_max(element));
+  const double most = fminf(truncf(clip / scale), (float)element_max(element));
   return most > 0 ? clamp(x, -most, most) : x;
 }
 
@@ -165,7 +166,7 @@ Value integer_lstm(const Lstm *lstm, Value sequence) {
   const Op *op = lstm->op;
   expect(op->r, !lstm->is_diagonal && lstm->cell_state->element == I16,
          "in integers, it needs an i16 state and whole recurrent matrices");
-  const double power = log2(quantized(op, lstm->cell_state)->scale);
+  const double power = log2((double)quantized(op, lstm->cell_state)->scale);
   Cell cell = {lstm, {0x1p-12F, 0x1p-12F, 0x1p-12F, 0x1p-12F}, NULL, (int)lround(power)};
   expect(op->r, fabs(power - cell.cell_power) < 1e-3 && power > -15.5 && power < -8.5,
          "its state's scale must be a power of two from 2^-15 to 2^-9");

@@ -127,7 +127,7 @@ Value read_sequence_lstm(Op *op) {
 
 /* A second input without weights of its own is the backward layer's input. */
 Value read_bidirectional_lstm(Op *op) {
-  enum { STATES = 1 + 2 * LAYER_INPUTS, EXTRA = STATES + 4, EXTRA_WEIGHTS };
+  enum { STATES = 1 + 2 * LAYER_INPUTS, EXTRA = STATES + 4, EXTRA_WEIGHTS = EXTRA + 1 };
   const bool time_major = option(op, "time_major");
   const bool is_added = optional_in(op, EXTRA_WEIGHTS + FORGET_GATE);
   Value results[2];

@@ -49,7 +49,7 @@ static Value quantized_product(const Op *op, unsigned axes, bool keeps_axes) {
   const Tensor *x = quantized(op, in(op, 0)), *y = quantized(op, out(op));
   const int64_t count = reduced_count(x->value, axes);
   expect(op->r, count, "a quantized product needs at least one factor");
-  Multiplier by = multiplier_of(op->r, x->scale / pow(y->scale, 1 / (double)count));
+  Multiplier by = multiplier_of(op->r, x->scale / pow((double)y->scale, 1 / (double)count));
   Value factors = centered(x);
   for (int d = 0, next = 0; d < rank_of(factors); d++)
     if (axes >> d & 1)

@@ -119,7 +119,7 @@ Tensor *tensor_at(Frame *frame, int64_t index) {
 
 /* The first element is in the lowest bits. */
 static Bytes unpack(Model *model, Bytes packed, int bits) {
-  const size_t per_byte = (size_t)(8 / bits), count = packed.size * per_byte;
+  const size_t per_byte = bits == 4 ? 2 : 4, count = packed.size * per_byte;
   charge(model, count / BYTES_PER_WORK);
   int8_t *values = NEW(model->r->c, int8_t, count);
   for (size_t i = 0; i < count; i++) {
@@ -131,11 +131,13 @@ static Bytes unpack(Model *model, Bytes packed, int bits) {
 }
 
 static Value constant_of(Model *model, const Tensor *tensor, Shape shape) {
+  expect(model->r, tensor->element < UNKNOWN_ELEMENT, "'%s' cannot be a constant", tensor->name);
   const size_t width = (size_t)(elements[tensor->element].bits + 7) / 8;
   const size_t size = (size_t)shape_count(model->r->c, &shape) * width;
   Bytes bytes = contents_of(model, tensor);
-  if (packed_bits(tensor))
-    bytes = unpack(model, bytes, packed_bits(tensor));
+  const int bits = packed_bits(tensor);
+  if (bits)
+    bytes = unpack(model, bytes, bits);
   const Table sparsity = table_field(tensor->table, TENSOR_SPARSITY);
   charge(model, size / BYTES_PER_WORK / 2);
   if (sparsity.at)

@@ -58,7 +58,7 @@ typedef struct Op {
 enum { FLOATS = 1, INTEGERS = 2, QUANTIZED = 4, BOOLS = 8, NUMBERS = 7, ANYTHING = 31 };
 
 typedef struct Row {
-  int code;
+  int64_t code;
   const char *name;
   /* Gives the only result; or sets op->node.outputs, and gives NULL. */
   Value (*read)(Op *);
