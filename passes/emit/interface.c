@@ -109,13 +109,14 @@ int scratch_alignment(const Emitter *e) {
 /* A member such as `Status` may be a macro of a system header. Lower-case ones are few, and
    safe_identifier knows them. */
 static const char *for_each_possible_macro(Emitter *e, const char *path) {
-  const Ports lists[] = {e->inputs, e->outputs, e->variables};
+  const Ports *const lists[] = {&e->inputs, &e->outputs, &e->variables};
   Text text = {0};
   for (size_t i = 0; i < COUNT_OF(lists); i++)
-    for (size_t j = 0; j < lists[i].count; j++)
-      if (lists[i].items[j].member && isupper((unsigned char)*lists[i].items[j].member))
-        append(e->c, &text, "%s",
-               fill_in(e, path, NAMES("member", lists[i].items[j].member, NULL)));
+    for (size_t j = 0; j < lists[i]->count; j++) {
+      const char *member = lists[i]->items[j].member;
+      if (member && isupper((unsigned char)*member))
+        append(e->c, &text, "%s", fill_in(e, path, NAMES("member", member, NULL)));
+    }
   return text_of(&text);
 }
 
@@ -196,9 +197,9 @@ const char *trace_hook(Emitter *e) {
 /* LLVM reads the result as int64_t or as float, unchecked, so a scalar is widened to those. */
 const char *cpp_class(Emitter *e) {
   Compilation *c = e->c;
-  const Port *port = e->outputs.count ? &e->outputs.items[0] : NULL;
+  const Port *port = e->outputs.items;
   const char *type = "void", *statement = "";
-  if (port && count_of(result(port->buffer)) == 1) {
+  if (e->outputs.count && count_of(result(port->buffer)) == 1) {
     const Element element = port_element(port);
     const bool is_half = elements[element].is_float && element != F32;
     const char *value = format(c, "reflectionMap.instance.out.%s[0]", port->member);

@@ -114,7 +114,8 @@ static bool invites_library_call(const Nest *n, int d) {
     count *= n->nest.shape[d];
   FOR_EACH_OP (op, n->body) {
     const MlirOperation source = is_op(op, "mlgo.store") ? producer(operand(op, 0)) : op;
-    if (is_op(op, "mlgo.store") && (!function_of(source) || is_op(source, "mlgo.keep_i32")) &&
+    if (is_op(op, "mlgo.store") &&
+        (n->e->c->options.small || !function_of(source) || is_op(source, "mlgo.keep_i32")) &&
         count * elements[element_of(operand(op, 1))].bytes > MOST_INLINE_BYTES)
       return true;
   }

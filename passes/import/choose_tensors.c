@@ -1,7 +1,7 @@
 /* Needs a chosen function. Does what --state, --input-value and --output-tensor ask for, and leaves
    TOSA whose function has only the inputs and the outputs that remain. */
-#include "passes.h"
 #include "ir/interface.h"
+#include "passes.h"
 
 typedef struct {
   Compilation *c;

@@ -103,7 +103,7 @@ static Tensors changing(Import *im, Tensors all) {
 
 static Tensors read_carried(Import *im, Tensors cells) {
   const Tensors all = inputs_from(im, 0);
-  for (size_t i = 0, next = 0; i < all.count; i++)
+  for (size_t i = 0, next = 0; next < cells.count; i++)
     if (!is_invariant(im->op, i))
       all.items[i] = read_cell(im->c, cells.items[next++]);
   return all;

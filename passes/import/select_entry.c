@@ -1,7 +1,7 @@
 /* Needs a module of functions. Leaves the name of the one to compile in `mlgo.entry`, and erases
    the functions that it never calls. */
-#include "passes.h"
 #include "ir/graph.h"
+#include "passes.h"
 
 enum { MAX_CALL_DEPTH = 200 };
 

@@ -13,11 +13,11 @@ typedef enum { ON_TENSORS = 1, ON_BUFFERS = 2, IN_LOOP = 4 } Form;
 typedef enum { READS, WRITES, WORKS_IN } Effect;
 
 typedef enum {
-  BUFFER = 1,     /* in every form */
-  EITHER = 2,     /* a tensor, or a buffer */
-  SEVERAL = 4,    /* stands for all the operands that no other does */
-  BY_ROW = 8,     /* each row of the result needs only the same row of it */
-  IN_PLACE = 16,  /* the output may lie exactly over it */
+  BUFFER = 1,    /* in every form */
+  EITHER = 2,    /* a tensor, or a buffer */
+  SEVERAL = 4,   /* stands for all the operands that no other does */
+  BY_ROW = 8,    /* each row of the result needs only the same row of it */
+  IN_PLACE = 16, /* the output may lie exactly over it */
 } OperandTraits;
 
 typedef struct {

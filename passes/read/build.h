@@ -21,6 +21,8 @@ int checked_axis(Reader *r, int64_t axis, int rank);
 /* Also refuses an axis that is there twice. */
 unsigned axis_set(Reader *r, const int64_t *axes, int64_t count, int rank);
 unsigned all_axes(Value x);
+/* A value that equals `x` and has its own address, by which more can be noted of it. */
+struct Value *copy_of(Value x);
 
 /* `data` is little-endian, of any alignment, and must last as long as the reading. A bool or an i4
    takes a byte. */
@@ -221,7 +223,8 @@ void pad_to_same(Window *window, Value image, bool odd_one_first);
 int64_t window_count(const Window *window, Value image, int d);
 
 /* The same integers, less `zero` in a product. It need not be constant, and has one element, or one
-   for each output channel of weights or each row of a matmul's first operand. */
+   for each output channel of weights or each row of a matmul's first operand. Apply it last: a
+   reshape or a transposition drops it. */
 Value with_zero(Value integers, Value zero);
 /* `filter` is [output channels][spatial axes][input channels / groups], and gives the kernel. */
 Value convolve(Value image, Value filter, Value bias, Window window, int64_t groups);

@@ -56,7 +56,9 @@ static MlirValue evaluate(Reader *r, MlirValue root) {
     for (int i = 0; i < operand_count(op); i++)
       if (!map_get(done, operand(op, i).ptr))
         PUSH(c, pending, operand(op, i));
-    if (pending.count == waiting && !map_get(done, pending.items[--pending.count].ptr))
+    if (pending.count > waiting)
+      continue;
+    if (!map_get(done, pending.items[--pending.count].ptr))
       evaluate_operator(e, op);
   }
   move_to(c, place);

@@ -105,8 +105,10 @@ static void carry(Loop *loop, Value x, MlirValue initial) {
 static Loop start_loop(Reader *r, ValueList carried) {
   const Values initial = held_values(r, carried);
   Loop loop = {.r = r, .draft = start_draft(r, 2)};
-  for (size_t i = 0, next = 0; i < carried.count; i++)
-    carry(&loop, carried.items[i], size_of(carried.items[i]) ? initial.items[next++] : NO_VALUE);
+  for (size_t i = 0, next = 0; i < carried.count; i++) {
+    const bool is_held = next < initial.count && size_of(carried.items[i]);
+    carry(&loop, carried.items[i], is_held ? initial.items[next++] : NO_VALUE);
+  }
   return loop;
 }
 
@@ -204,7 +206,7 @@ static ValueList scan_in_loop(const Scan *s, int64_t steps, bool backwards, Valu
   }
 
   ValueList results = finish_loop(&loop, next);
-  for (size_t i = carried.count; i < stepped.count; i++)
+  for (size_t i = carried.count; i + 1 < results.count; i++)
     results.items[i] = reshape(results.items[i + 1], sequence_shape(steps, stepped.items[i]));
   results.count--;
   return results;

@@ -164,7 +164,7 @@ bool report_problems(Reader *r, NamedValues kept) {
   }
   size_t total = 0;
   const Groups groups = group_problems(r, &total);
-  if (total == 1)
+  if (total == 1 && groups.count)
     report(r->c, "%s", describe(r->c, groups.items[0], 0));
   if (total <= 1)
     return total == 0;

@@ -40,7 +40,6 @@ struct ReaderState {
 
 /* values.c */
 struct Value *new_value(Reader *r, Element element, Shape shape);
-struct Value *copy_of(Value x);
 Element held_element(Element element);
 Value bare(Value x);
 int bare_axis(Value x, int64_t axis);

@@ -1,7 +1,7 @@
 /* Needs folded IR. Expresses convolutions that no tuned kernel takes through ones that it does,
    with the same bits: a transposed one by phases, and an integer one in exact float arithmetic. */
-#include "passes.h"
 #include "ir/layers.h"
+#include "passes.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
    forty vector instructions. But a function of two bytes can be checked on every input. So this
    looks for integers with clamp((a * A + b * B + C) >> S) equal to it on all 65,536, and uses them
    if found. */
-#include "passes.h"
 #include "ir/graph.h"
+#include "passes.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Needs folded IR. Reshapes convolutions into ones that run faster and give the same bits: pads and
    crops are absorbed, and too few output channels are made up with neighbouring pixels. */
-#include "passes.h"
 #include "ir/layers.h"
+#include "passes.h"
 
 static bool is_padding(const Layer *layer, MlirValue part) {
   Scalar value;

@@ -1,7 +1,7 @@
 /* Needs folded IR. A long chain of arithmetic on one byte, or on the difference of two, has few
    possible inputs, and becomes one lookup. Converters spell int8 softmax as such a chain. */
-#include "passes.h"
 #include "ir/graph.h"
+#include "passes.h"
 
 /* Costs are in vector instructions, roughly. */
 enum { LOOKUP_COST = 24, RESCALE_COST = 14, WORTHWHILE_COST = 40 };

@@ -1,5 +1,6 @@
-/* Needs steps over buffers. Says how each loop goes, in its attribute `by`, and leaves on the module
-   `mlgo.paths`, the instruction sets that the header has a path for, and `mlgo.layer_kinds`. */
+/* Needs steps over buffers. Says how each loop goes, in its attribute `by`, and leaves on the
+   module `mlgo.paths`, the instruction sets that the header has a path for, and `mlgo.layer_kinds`.
+ */
 #include "ir/layers.h"
 #include "ir/steps.h"
 #include "passes.h"
@@ -21,11 +22,12 @@ static const char *way_to_move(MlirOperation loop) {
   const bool is_canonical = is_op(store, "mlgo.canonical_f32");
   if (is_canonical)
     store = mlirOperationGetNextInBlock(store);
-  const bool has_table = is_op(store, "mlgo.table") && is_op(mlirOperationGetNextInBlock(store), "mlgo.table_i8");
+  const bool has_table =
+      is_op(store, "mlgo.table") && is_op(mlirOperationGetNextInBlock(store), "mlgo.table_i8");
   if (has_table)
     store = mlirOperationGetNextInBlock(mlirOperationGetNextInBlock(store));
-  if (!is_op(load, "mlgo.load") || !is_op(store, "mlgo.store") || mlirOperationGetNextInBlock(store).ptr ||
-      inner_stride(store) != 1)
+  if (!is_op(load, "mlgo.load") || !is_op(store, "mlgo.store") ||
+      mlirOperationGetNextInBlock(store).ptr || inner_stride(store) != 1)
     return NULL;
   const Access access = get_access(load);
   const Element element = element_of(result(load));
@@ -43,7 +45,8 @@ static bool fills_lanes(MlirOperation loop) {
   FOR_EACH_OP (op, region_block(loop, 0)) {
     const bool is_store = is_op(op, "mlgo.store");
     if (element_of(is_store ? operand(op, 1) : result(op)) == I64 ||
-        (function_of(op) && function_of(op)->width != IN_LANES) || (is_store && inner_stride(op) != 1) ||
+        (function_of(op) && function_of(op)->width != IN_LANES) ||
+        (is_store && inner_stride(op) != 1) ||
         (is_op(op, "mlgo.load") && inner_stride(op) != 1 && inner_stride(op) != 0))
       return false;
   }
@@ -85,7 +88,8 @@ bool vectorize_steps(Compilation *c) {
   const char *paths[ISA_COUNT];
   size_t count = 0;
   for (Isa isa = 0; isa < ISA_COUNT; isa++)
-    if (isa == PLAIN || (uses_lanes && !c->options.small && (multiplies_bytes || !isas[isa].only_for_bytes)))
+    if (isa == PLAIN ||
+        (uses_lanes && !c->options.small && (multiplies_bytes || !isas[isa].only_for_bytes)))
       paths[count++] = isas[isa].name;
   set_strings(c, c->module, "mlgo.paths", count, paths);
   set_int(c->module, "mlgo.layer_kinds", kinds);

@@ -64,7 +64,7 @@ static ProtobufCBinaryData raw_bytes(Model *model, const Onnx__TensorProto *tens
 /* Narrow elements are packed from the low bits of a byte up. A bool is any byte. */
 static const uint8_t *widen(Reader *r, const DataType *type, const uint8_t *packed, size_t count) {
   const size_t bits = (size_t)type->bits, width = (size_t)elements[type->element].bytes;
-  const unsigned codes = 1U << bits;
+  const unsigned codes = bits < 8 ? 1U << bits : 256;
   uint64_t wide[256];
   for (unsigned code = 0; code < codes; code++) {
     const float value = type->is_narrow ? (float)narrow_value(type, code) : (float)(code != 0);
@@ -72,7 +72,8 @@ static const uint8_t *widen(Reader *r, const DataType *type, const uint8_t *pack
   }
   uint8_t *bytes = NEW(r->c, uint8_t, count *width);
   for (size_t i = 0; i < count; i++)
-    store_bits(bytes + i * width, wide[(packed[i * bits / 8] >> i * bits % 8) % codes], width);
+    store_bits(bytes + i * width, wide[(packed[i * bits / 8] >> i * bits % 8) & (codes - 1)],
+               width);
   return bytes;
 }
 

@@ -4,13 +4,16 @@
 enum { MAX_UNROLLED_STEPS = 2048 };
 
 static ValueList part_of(ValueList list, size_t from, size_t to) {
-  return (ValueList){to > from ? list.items + from : NULL, to - from, 0};
+  return (ValueList){from ? list.items + from : list.items, to - from, 0};
 }
 
 static ValueList joined(Reader *r, ValueList a, ValueList b) {
-  ValueList both = {0};
-  for (size_t i = 0; i < a.count + b.count; i++)
-    PUSH(r->c, both, i < a.count ? a.items[i] : b.items[i - a.count]);
+  const size_t count = a.count + b.count;
+  const ValueList both = {NEW(r->c, Value, count), count, count};
+  for (size_t i = 0; i < a.count; i++)
+    both.items[i] = a.items[i];
+  for (size_t i = 0; i < b.count; i++)
+    both.items[a.count + i] = b.items[i];
   return both;
 }
 
@@ -236,12 +239,12 @@ static ValueList scan_step(void *context, ValueList arguments) {
 static ValueList scan_inputs(void *context, ValueList inputs) {
   const Scan *s = context;
   Reader *r = s->n->r;
-  ValueList sequences = {0};
   const size_t count = inputs.count - s->state_count;
+  const ValueList sequences = {NEW(r->c, Value, count), count, count};
   for (size_t i = 0; i < count; i++) {
     const Value x =
         move_axis(inputs.items[s->state_count + i], setting(r, s->input_axes, i, count), 0);
-    PUSH(r->c, sequences, in_direction(x, setting(r, s->input_directions, i, count)));
+    sequences.items[i] = in_direction(x, setting(r, s->input_directions, i, count));
   }
   const ValueList results = scan(r, dim(sequences.items[0], 0), false,
                                  part_of(inputs, 0, s->state_count), sequences, scan_step, context);

@@ -104,7 +104,7 @@ static void cast_input(OnnxNode *n, Element to) {
   /* ONNX leaves a float out of range undefined. In ONNX Runtime and NumPy it wraps. */
   if (is_float(x) && !elements[to].is_float && to != I1 && elements[to].bits < 32)
     x = cast(x, I32);
-  onnx_output(n, 0, cast(narrow_type(n, x) ? distinct(x) : x, to));
+  onnx_output(n, 0, cast(narrow_type(n, x) ? copy_of(x) : x, to));
 }
 
 static void read_cast(OnnxNode *n) {

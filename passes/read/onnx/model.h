@@ -66,8 +66,6 @@ Attributes default_attributes(Reader *r, const Onnx__FunctionProto *function);
 /* Why tensors of a TensorProto.DataType cannot be an input or a result, or NULL. */
 const char *type_problem(Reader *r, int64_t number);
 double narrow_value(const DataType *type, unsigned bits);
-/* A value that equals `x` and has its own address, by which more can be noted of it. */
-Value distinct(Value x);
 Value mark_narrow(Model *model, Value x, const DataType *type);
 
 /* constants.c */
@@ -116,7 +114,7 @@ void read_initializers(Scope *scope, const Onnx__GraphProto *graph);
 void read_nodes(Scope *scope, Onnx__NodeProto **nodes, size_t count);
 const Attribute *graph_attribute(OnnxNode *n, const char *name);
 /* The results may be unreadable. */
-ValueList read_subgraph(OnnxNode *n, const Attribute *graph, ValueList arguments);
+ValueList read_subgraph(OnnxNode *n, const Attribute *attribute, ValueList arguments);
 
 /* sequences.c. A sequence or an optional is a list that is known as the model is read. */
 typedef struct {

@@ -13,7 +13,7 @@ static Value in_f32(const Model *model, Value half) {
 }
 
 static Value rounded(Model *model, Value x, Element half) {
-  const Value result = distinct(cast(x, half));
+  const Value result = copy_of(cast(x, half));
   map_put(model->r->c, &model->unrounded, result, (void *)x);
   return result;
 }

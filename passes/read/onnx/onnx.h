@@ -69,7 +69,7 @@ Value tensor_attribute(OnnxNode *n, const char *name);
 void skip_attribute(OnnxNode *n, const char *name);
 
 /* From a TensorProto.DataType; refuses one that mlgoc cannot hold. */
-Element onnx_element(Reader *r, int64_t data_type);
+Element onnx_element(Reader *r, int64_t number);
 
 /* The narrow types are integers of 2 and 4 bits, held as i8 or ui8, and floats of 4 and 8 bits,
    held as f32. Rows that keep quantization pass them on, and no input or output of the model has

@@ -6,7 +6,7 @@ enum { ITEMS_PER_OPERAND = 16 };
 
 static void give_collection(OnnxNode *n, int index, Collection contents) {
   Model *model = model_of(n);
-  const Value handle = distinct(integer_scalar(n->r, I1, 0));
+  const Value handle = copy_of(integer_scalar(n->r, I1, 0));
   *(Collection *)map_entry(n->r->c, &model->collections, handle, sizeof contents) = contents;
   onnx_output(n, index, handle);
 }

@@ -59,7 +59,7 @@ const DataType *data_type(Reader *r, int64_t number) {
 Element onnx_element(Reader *r, int64_t number) {
   const char *problem = type_problem(r, number);
   expect(r, !problem, "%s", problem);
-  return types[number].element;
+  return data_type(r, number)->element;
 }
 
 static double narrow_float(const DataType *type, unsigned bits) {
@@ -85,16 +85,10 @@ double narrow_value(const DataType *type, unsigned bits) {
   return (int)bits - (is_negative ? 1 << type->bits : 0);
 }
 
-Value distinct(Value x) {
-  struct Value *copy = NEW(x->r->c, struct Value, 1);
-  *copy = *x;
-  return copy;
-}
-
 Value mark_narrow(Model *model, Value x, const DataType *type) {
   if (!type || !type->is_narrow)
     return x;
-  x = distinct(x);
+  x = copy_of(x);
   map_put(model->r->c, &model->narrow_types, x, (void *)type);
   return x;
 }

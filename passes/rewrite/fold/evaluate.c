@@ -41,7 +41,7 @@ static const char *spelled_out(Compilation *c, const Known *known) {
       known->constant.is_splat ? row_access(access_count(&known->access), 0, 1, 0) : known->access;
   const int size = elements[known->constant.element].bytes;
   const char *from = known->constant.data;
-  if (is_contiguous(&access))
+  if (access.rank < 1 || is_contiguous(&access))
     return from + access.offset * size;
   const int64_t count = access_count(&access), run = access.shape[access.rank - 1];
   char *data = allocate(c, (size_t)(count * size));

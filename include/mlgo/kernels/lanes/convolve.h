@@ -92,7 +92,8 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
   t.weights = w->weights + 4 * (panel * turns + word - panel);
   t.weight_stride = 4 * (p->tiling.packed ? mlgo_panel_width(p, panel) : all_words);
   t.next_sixteen = p->tiling.narrow ? 64 * turns : 64;
-  const mlgo_index sums = p->fused ? (int)mlgo_fused_accumulators : (int)mlgo_accumulators;
+  const mlgo_index fused_sums = mlgo_fused_accumulators, plain_sums = mlgo_accumulators;
+  const mlgo_index sums = p->fused ? fused_sums : plain_sums;
   const mlgo_index most = mlgo_most(1, mlgo_least(sums / t.vectors, mlgo_tile_pixels));
   if (mlgo_is_listed(p))
     mlgo_run_listed_rows(p, w, &t, most);

@@ -7,7 +7,9 @@
 #include "memory.h"
 
 mlgo_inline int mlgo_planes_of(const mlgo_layer *p) {
-  return p->tiling.small_pairs ? (int)mlgo_small_planes : (int)mlgo_planes;
+  if (p->tiling.small_pairs)
+    return mlgo_small_planes;
+  return mlgo_planes;
 }
 
 #define mlgo_frames_planes(p) (mlgo_planes > 1 && !mlgo_is_float(p) && (p)->tiling.plane_bytes)

@@ -24,20 +24,18 @@ typedef struct {
   mlgo_vi weights[4]; /* integers, or the bits of floats */
 } mlgo_corners;
 
-mlgo_inline mlgo_corners mlgo_find_corners(const mlgo_resizing *p, mlgo_index image, mlgo_sample y,
-                                           mlgo_sample x) {
-  mlgo_corners corners;
+mlgo_inline void mlgo_find_corners(const mlgo_resizing *p, mlgo_index image, mlgo_sample y,
+                                   mlgo_sample x, mlgo_corners *corners) {
   mlgo_unroll
   for (int i = 0; i < 4; i++) {
     const mlgo_index row = image * p->in_h + (i & 2 ? y.after : y.before);
     const mlgo_vi share = mlgo_splat_i32(
         (int32_t)((i & 2 ? y.past : p->unit_h - y.past) * (i & 1 ? x.past : p->unit_w - x.past)));
-    corners.pixels[i] = row * p->in_w + (i & 1 ? x.after : x.before);
-    corners.weights[i] = p->type == mlgo_type_f32
-                             ? mlgo_bits(mlgo_times(mlgo_f32_from_i32(share), p->inverse_area))
-                             : share;
+    corners->pixels[i] = row * p->in_w + (i & 1 ? x.after : x.before);
+    corners->weights[i] = p->type == mlgo_type_f32
+                              ? mlgo_bits(mlgo_times(mlgo_f32_from_i32(share), p->inverse_area))
+                              : share;
   }
-  return corners;
 }
 
 mlgo_inline void mlgo_interpolate(const mlgo_resizing *p, const mlgo_corners *corners,
@@ -65,7 +63,8 @@ mlgo_inline void mlgo_resize_pixel(const mlgo_resizing *p, mlgo_index image, mlg
                        p->channels);
     return;
   }
-  const mlgo_corners corners = mlgo_find_corners(p, image, y, x);
+  mlgo_corners corners;
+  mlgo_find_corners(p, image, y, x, &corners);
   for (mlgo_index channel = 0; channel < whole; channel += mlgo_lanes)
     mlgo_interpolate(p, &corners, pixel, channel, mlgo_lanes);
   if (whole < p->channels)

@@ -89,6 +89,8 @@ mlgo_inline void mlgo_turn_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
     w[v][0] = splits ? mlgo_weight_plane(quads, first) : quads;
     if (planes > 1)
       w[v][mlgo_planes - 1] = mlgo_weight_plane(quads, 1);
+    if (!mlgo_specialize)
+      mlgo_keep_loop();
   }
   mlgo_unroll
   for (int m = 0; m < count; m++) {
