@@ -22,8 +22,8 @@ static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors 
   ValueList parts = {0};
   LIST(Multiplier) by = {0};
   for (int gate = cell->lstm->first_gate, i = 0; gate < 4; gate++, i++) {
-    const float factor = quantized(op, weights.items[i])->scale * quantized(op, as)->scale /
-                         cell->gate_scales[gate];
+    const float factor =
+        quantized(op, weights.items[i])->scale * quantized(op, as)->scale / cell->gate_scales[gate];
     PUSH(op->r->c, parts, weights.items[i]->value);
     for (int64_t row = dim(parts.items[i], 0); row--;)
       PUSH(op->r->c, by, multiplier_of(op->r, factor));
