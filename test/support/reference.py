@@ -50,10 +50,15 @@ def return_copies(match):
     return f'{"".join(copies)}"func.return"({", ".join(names)}) : ({match[2]})'
 
 
+def with_tosa_constants(generic):
+    """The tools do not have arith's constant."""
+    return generic.replace('"arith.constant"() <{value', '"tosa.const"() <{values')
+
+
 def serialize(model):
     """Writes the flatbuffer of an MLIR file beside it. Dynamic dimensions become 1."""
     text = call("mlir-opt", "--mlir-print-op-generic", "--mlir-print-local-scope", model).decode()
-    text = text.replace('"arith.constant"() <{value', '"tosa.const"() <{values')
+    text = with_tosa_constants(text)
     if "<?x" in text:
         text = re.sub(r'(?<="tosa.const_shape"\(\) <{values = dense<\[)-1', "1", text)
         text = text.replace("<?x", "<1x")

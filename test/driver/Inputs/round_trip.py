@@ -26,6 +26,7 @@ def main(files):
     for file in map(Path, files):
         # The sections come out as one text, of several modules.
         generic = call("mlir-opt", "--split-input-file", *GENERIC, file)
+        generic = reference.with_tosa_constants(generic.decode()).encode()
         expected = as_read(generic)
         for form in ([], ["--mlir-print-op-generic"]):
             later = reference.tool("tosa-opt", *LATER, *form, stdin=generic)
