@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -8,7 +8,6 @@
 #include <stdarg.h>
 #include <stdint.h>
 
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 static inline int64_t larger(int64_t a, int64_t b) {

@@ -91,10 +91,20 @@ bool can_evaluate(const Function *function) {
   return !starts_with(function->name, "search_");
 }
 
-Scalar evaluate_call(const Function *function, const Scalar *operands, const Constant *table) {
-  if (function->evaluate)
-    return function->evaluate(operands);
-  return constant_at(table, operands[0].i + (same_text(function->name, "table_i8") ? 128 : 0));
+Constant evaluate_calls(Compilation *c, const Function *function, const Constant *operands,
+                        Element element, int64_t count) {
+  const int varying = arity(function) - is_table_operand(function, 1);
+  const int64_t middle = same_text(function->name, "table_i8") ? 128 : 0;
+  char *data = allocate(c, (size_t)(count * elements[element].bytes));
+  for (int64_t at = 0; at < count; at++) {
+    Scalar x[MAX_ARITY] = {0};
+    for (int i = 0; i < varying; i++)
+      x[i] = constant_at(&operands[i], at);
+    store_scalar(element, data, at,
+                 function->evaluate ? function->evaluate(x)
+                                    : constant_at(&operands[1], x[0].i + middle));
+  }
+  return (Constant){element, count, false, data};
 }
 
 MlirValue build_lookup(Compilation *c, MlirValue index, MlirValue table) {

@@ -38,9 +38,10 @@ MlirValue float_like(Compilation *c, MlirValue like, float value);
 MlirValue build_call(Compilation *c, const char *function, Element element, Values operands);
 MlirValue call_with_constant(Compilation *c, const char *function, Element element, MlirValue x,
                              int64_t constant);
-/* Any function but a search can be evaluated; `table` is for one that reads it. */
+/* Any function but a search can be evaluated, with the run-time arithmetic. */
 bool can_evaluate(const Function *function);
-Scalar evaluate_call(const Function *function, const Scalar *operands, const Constant *table);
+Constant evaluate_calls(Compilation *c, const Function *function, const Constant *operands,
+                        Element element, int64_t count);
 MlirValue build_lookup(Compilation *c, MlirValue index, MlirValue table);
 /* If `op` calls `function` on `value` and one other operand, in either order, finds the other. */
 bool match_binary(MlirOperation op, const char *function, MlirValue value, MlirValue *other);

@@ -27,18 +27,6 @@ static bool match_chain(MlirOperation op, const Function *function, Chain *chain
   return chain->rank.ptr != NULL;
 }
 
-static MlirValue build_table(Compilation *c, const Function *function, const Chain *chain,
-                             Element element) {
-  char *table = allocate(c, (size_t)(chain->size * elements[element].bytes));
-  for (int64_t rank = 0; rank < chain->size; rank++) {
-    Scalar x[MAX_ARITY];
-    for (int i = 0; i < arity(function); i++)
-      x[i] = constant_at(&chain->operands[i], rank);
-    store_scalar(element, table, rank, function->evaluate(x));
-  }
-  return build_constant(c, element, chain->size, table);
-}
-
 bool tabulate_chains(Compilation *c) {
   /* Each table is as large as the boundaries were, which is not what firmware wants. */
   if (c->options.small)
@@ -51,8 +39,10 @@ bool tabulate_chains(Compilation *c) {
     if (!function || !function->evaluate || !match_chain(op, function, &chain))
       continue;
     move_before(c, op);
+    const Constant table =
+        evaluate_calls(c, function, chain.operands, element_of(result(op)), chain.size);
     replace(op, build_ranked_lookup(c, chain.rank,
-                                    build_table(c, function, &chain, element_of(result(op)))));
+                                    build_constant(c, table.element, table.count, table.data)));
   }
   erase_unused(c);
   return true;

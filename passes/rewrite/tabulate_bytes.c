@@ -6,11 +6,11 @@
 /* Costs are in vector instructions, roughly. */
 enum { LOOKUP_COST = 24, RESCALE_COST = 14, WORTHWHILE_COST = 40 };
 
-/* A value, as a function of `root`, whose elements lie in [low, low + size). */
+/* A value, as a function of `root`, whose elements lie in [low, low + values.count). */
 typedef struct {
   MlirValue root;
-  int64_t low, size, cost;
-  Scalar *values;
+  int64_t low, cost;
+  Constant values;
 } Chain;
 
 static bool is_byte(MlirValue value) {
@@ -30,11 +30,12 @@ static Chain *start_chain(Compilation *c, MlirValue value) {
       is_op(op, "mlgo.sub_i32") && is_byte(operand(op, 0)) && is_byte(operand(op, 1));
   if (element_of(value) != I8 && !is_difference)
     return NULL;
+  const int32_t low = is_difference ? -255 : -128, count = is_difference ? 511 : 256;
+  int32_t *values = NEW(c, int32_t, count);
+  for (int32_t i = 0; i < count; i++)
+    values[i] = low + i;
   Chain *chain = NEW(c, Chain, 1);
-  *chain = (Chain){value, is_difference ? -255 : -128, is_difference ? 511 : 256, 0, NULL};
-  chain->values = NEW(c, Scalar, chain->size);
-  for (int64_t i = 0; i < chain->size; i++)
-    chain->values[i].i = chain->low + i;
+  *chain = (Chain){value, low, 0, {I32, count, false, values}};
   return chain;
 }
 
@@ -47,37 +48,37 @@ static const Chain *chain_of(Compilation *c, Map *chains, MlirValue value) {
   return chain;
 }
 
+/* A byte that is a rank has fewer values than a byte could, and a table to match. */
+static bool fits_table(const Constant *indices, const Constant *table) {
+  for (int64_t at = 0; at < indices->count; at++)
+    if (constant_at(indices, at).i < 0 || constant_at(indices, at).i >= table->count)
+      return false;
+  return true;
+}
+
 static Chain *extend_chain(Compilation *c, Map *chains, MlirOperation op,
                            const Function *function) {
-  const Chain *inputs[MAX_ARITY] = {0};
-  Constant constants[MAX_ARITY];
+  Constant operands[MAX_ARITY] = {0};
   Chain chain = {.cost = !function->evaluate                     ? LOOKUP_COST
                          : starts_with(function->name, "scale_") ? RESCALE_COST
                                                                  : 1};
   for (int i = 0; i < arity(function); i++) {
-    if (get_constant(operand(op, i), &constants[i])) {
-      if (!constants[i].is_splat && !is_table_operand(function, i))
+    if (get_constant(operand(op, i), &operands[i])) {
+      if (!operands[i].is_splat && !is_table_operand(function, i))
         return NULL;
       continue;
     }
-    inputs[i] = is_table_operand(function, i) ? NULL : chain_of(c, chains, operand(op, i));
-    if (!inputs[i] || (chain.root.ptr && chain.root.ptr != inputs[i]->root.ptr))
+    const Chain *input = is_table_operand(function, i) ? NULL : chain_of(c, chains, operand(op, i));
+    if (!input || (chain.root.ptr && chain.root.ptr != input->root.ptr))
       return NULL;
-    chain = (Chain){inputs[i]->root, inputs[i]->low, inputs[i]->size,
-                    smaller(chain.cost + inputs[i]->cost, INT32_MAX), NULL};
+    operands[i] = input->values;
+    chain = (Chain){input->root, input->low, smaller(chain.cost + input->cost, INT32_MAX),
+                    input->values};
   }
-  if (!chain.root.ptr || !can_evaluate(function))
+  if (!chain.root.ptr || !can_evaluate(function) ||
+      (starts_with(function->name, "lookup_") && !fits_table(&operands[0], &operands[1])))
     return NULL;
-  chain.values = NEW(c, Scalar, chain.size);
-  for (int64_t at = 0; at < chain.size; at++) {
-    Scalar x[MAX_ARITY] = {0};
-    for (int i = 0; i < arity(function); i++)
-      x[i] = inputs[i] ? inputs[i]->values[at] : constant_at(&constants[i], 0);
-    /* A byte that is a rank has fewer values than a byte could, and a table to match. */
-    if (starts_with(function->name, "lookup_") && (x[0].i < 0 || x[0].i >= constants[1].count))
-      return NULL;
-    chain.values[at] = evaluate_call(function, x, &constants[1]);
-  }
+  chain.values = evaluate_calls(c, function, operands, element_of(result(op)), chain.values.count);
   Chain *kept = NEW(c, Chain, 1);
   *kept = chain;
   return kept;
@@ -93,12 +94,10 @@ static bool ends_chain(const Map *chains, MlirValue value, const Chain *chain) {
   return false;
 }
 
-static MlirValue build_chain(Compilation *c, const Chain *chain, Element element) {
-  char *data = allocate(c, (size_t)(chain->size * elements[element].bytes));
-  for (int64_t i = 0; i < chain->size; i++)
-    store_scalar(element, data, i, chain->values[i]);
-  const MlirValue table = build_constant(c, element, chain->size, data);
-  if (element == I8 && chain->size == 256)
+static MlirValue build_chain(Compilation *c, const Chain *chain) {
+  const Constant *values = &chain->values;
+  const MlirValue table = build_constant(c, values->element, values->count, values->data);
+  if (values->element == I8 && values->count == 256)
     return build_call(c, "table_i8", I8, VALUES(chain->root, table));
   return build_lookup(c, call_with_constant(c, "sub_i32", I32, chain->root, chain->low), table);
 }
@@ -119,7 +118,7 @@ bool tabulate_bytes(Compilation *c) {
     if (!chain || chain->cost < WORTHWHILE_COST || !ends_chain(&chains, result(op), chain))
       continue;
     move_before(c, op);
-    mlirValueReplaceAllUsesOfWith(result(op), build_chain(c, chain, element_of(result(op))));
+    mlirValueReplaceAllUsesOfWith(result(op), build_chain(c, chain));
   }
   erase_unused(c);
   return true;

@@ -4,10 +4,9 @@
 #define MLGOC_DIAGNOSTICS_H
 
 #include "later_syntax.h"
+#include "pipeline.h"
 #include <mlir-c/Diagnostics.h>
 #include <mlir-c/IR.h>
-
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* `subject` is a file or the program. Returns false, for `return report_error(...)`. */
 PRINTF_LIKE(2) bool report_error(const char *subject, const char *format, ...);

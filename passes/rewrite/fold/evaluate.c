@@ -138,15 +138,7 @@ static MlirValue evaluate_function(Compilation *c, MlirOperation op, const Funct
       inputs[i].data = spelled_out(c, &known[i]);
   }
   const Element element = element_of(result(op));
-  const int64_t distinct = largest > 1 ? count : 1;
-  const int operands = arity(function) - is_table_operand(function, 1);
-  char *data = allocate(c, (size_t)(distinct * elements[element].bytes));
-  for (int64_t at = 0; at < distinct; at++) {
-    Scalar x[MAX_ARITY] = {0};
-    for (int i = 0; i < operands; i++)
-      x[i] = constant_at(&inputs[i], at);
-    store_scalar(element, data, at, evaluate_call(function, x, &inputs[1]));
-  }
+  const void *data = evaluate_calls(c, function, inputs, element, largest > 1 ? count : 1).data;
   return largest > 1 ? build_constant(c, element, count, data)
                      : build_splat(c, element, count, load_scalar(element, data, 0));
 }

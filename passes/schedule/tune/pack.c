@@ -25,18 +25,30 @@ static MlirValue pack_depthwise(Compilation *c, const Layer *layer, const Consta
   return build_constant(c, layer->type, count, data);
 }
 
-/* A turn takes `group` consecutive taps of a run: four bytes, or one float for each way. */
+static int64_t taps_per_run(const Layer *layer) {
+  return (layer->dilation_w == 1 ? layer->kernel_w : 1) * layer->in_c;
+}
+
+/* A turn takes consecutive taps of a run: four bytes, or one float, for each way. */
+static int64_t taps_per_turn(const Layer *layer) {
+  return (int64_t)(layer->type == F32 ? 1 : 4) * layer->ways;
+}
+
+/* Only the padding of a run must be zeros. */
+bool packs_to_splat(const Layer *layer, const Constant *weights) {
+  return weights->is_splat && !layer->depthwise && taps_per_run(layer) % taps_per_turn(layer) == 0;
+}
+
 MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weights) {
   if (layer->depthwise)
     return pack_depthwise(c, layer, weights);
-  const int64_t per_word = layer->type == F32 ? 1 : 4, group = per_word * layer->ways;
-  const int64_t run = (layer->dilation_w == 1 ? layer->kernel_w : 1) * layer->in_c;
+  const int64_t per_word = layer->type == F32 ? 1 : 4, group = taps_per_turn(layer);
+  const int64_t run = taps_per_run(layer);
   const int64_t turns_per_run = mlgo_divide_up(run, group);
   const int64_t turns = tap_count(layer) / run * turns_per_run, words = layer->out_c * layer->ways;
   const int64_t count = turns * mlgo_round_up(words, 16) * per_word;
   flat_type(c, layer->type, count);
-  /* Only the padding of a run must be zeros. */
-  if (weights->is_splat && run % group == 0)
+  if (packs_to_splat(layer, weights))
     return build_splat(c, layer->type, count, constant_at(weights, 0));
   char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
   for (int64_t tap = 0; tap < tap_count(layer); tap++) {

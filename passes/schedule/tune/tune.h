@@ -24,6 +24,7 @@ typedef struct {
 void match_epilogue(Compilation *c, Fusion *fusion);
 
 /* pack.c */
+bool packs_to_splat(const Layer *layer, const Constant *weights);
 MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weights);
 const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue weights);
 MlirValue pack_bias(Compilation *c, const Fusion *fusion);

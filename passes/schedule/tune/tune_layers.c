@@ -13,6 +13,7 @@ enum {
   FEWEST_SPARSE_WEIGHTS = 12288,
   BAND_BYTES = 16384,
   SMALLEST_BAND = 48,
+  LARGEST_PACKED_SPLAT = 1 << 16,
   WIDEST_FRAME = 1 << 24
 };
 
@@ -142,14 +143,17 @@ static void tune(Compilation *c, MlirOperation conv) {
   Constant weights;
   layer->tiling.packed = can_pack(layer, operand(conv, 1), &weights);
   const char *reason = obstacle(c, layer, operand(conv, 1), layer->tiling.packed);
+  if (!reason && layer->type == I8)
+    layer->ways = fastest_ways(layer, 4);
+  if (!reason && layer->tiling.packed && weights.is_splat && weights.count > LARGEST_PACKED_SPLAT &&
+      !packs_to_splat(layer, &weights))
+    reason = "its weights are one value, which packing would spell out";
   if (reason) {
     set_string(conv, "untuned", reason);
     return;
   }
-  if (layer->type == I8) {
-    layer->ways = fastest_ways(layer, 4);
+  if (layer->type == I8)
     fusion.totals = weight_totals(c, layer, operand(conv, 1));
-  }
   layer->tiling.sparse = is_sparse(c, layer, conv);
   layer->tiling.narrow = layer->tiling.packed && has_narrow_panels(layer);
   layer->tiling.abreast = layer->depthwise ? choose_abreast(layer) : 1;
