@@ -28,7 +28,7 @@ MODELS = {
     "regions": nest("module {", "}", DEEP),
     "modules": nest("module {", "}", 300),
     "negations": identity(attribute=f"affine_map<(d) -> ({'- ' * DEEP * 10} d)>"),
-    "doubling": DOUBLING + '"tosa.const"() <{values = #a64}> : () -> tensor<1xf32>',
+    "doubling": DOUBLING + '"func.func"() <{function_type = #a64}> ({}) : () -> ()',
     "elements": identity(f"{2**28 + 1}"),
     "overflow": identity(f"{2**32}x{2**32}"),
     "rank": identity("x".join("1" * 9)),
