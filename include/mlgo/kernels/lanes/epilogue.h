@@ -8,6 +8,7 @@
 /* The constants of one vector of output channels. */
 typedef struct {
   mlgo_vi bias, multiplier, shift, addend;
+  mlgo_vf low, high;
 } mlgo_channels;
 
 /* `bias` and the three tables in `scales` are each padded to 16 channels. */
@@ -15,6 +16,8 @@ mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index cha
   const mlgo_index table = mlgo_round_up(p->out_c * p->tiling.abreast, 16);
   mlgo_channels c;
   c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
+  c.low = mlgo_splat_f32(p->epilogue.low);
+  c.high = mlgo_splat_f32(p->epilogue.high);
   if (p->epilogue.has_bias)
     c.bias = mlgo_load_i32(p->bias, channel, mlgo_lanes);
   if (p->epilogue.rescale != mlgo_keep_sums) {
@@ -32,9 +35,9 @@ mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, ml
   if (p->epilogue.has_residual)
     sum = mlgo_add_f32(sum, mlgo_load_f32(p->residual, pixel * p->out_c + channel, n));
   if (p->epilogue.has_low)
-    sum = mlgo_larger(mlgo_splat_f32(p->epilogue.low), sum);
+    sum = mlgo_larger(c->low, sum);
   if (p->epilogue.has_high)
-    sum = mlgo_smaller(mlgo_splat_f32(p->epilogue.high), sum);
+    sum = mlgo_smaller(c->high, sum);
   mlgo_store_f32(p->output, pixel * p->out_stride + channel, n,
                  p->epilogue.canonical ? mlgo_canonical_f32(sum) : sum);
 }

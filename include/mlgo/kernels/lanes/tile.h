@@ -181,6 +181,22 @@ mlgo_inline mlgo_vf mlgo_add_ways(const mlgo_layer *p, const mlgo_tile *t, const
                                              mlgo_sum_at(p, t, sums, m, v + 3)));
 }
 
+/* Whether the tile leaves gcc no register to spare. It would hold constants, and spill sums. */
+mlgo_inline int mlgo_is_crowded(const mlgo_layer *p, const mlgo_tile *t) {
+#ifdef __clang__
+  const int spills = 0;
+#else
+  const int spills = mlgo_lanes == 8;
+#endif
+  return spills && mlgo_is_float(p) && t->count * t->vectors >= 8 && t->count > 2;
+}
+
+/* Made on the spot, and not ahead of the loops. */
+mlgo_inline mlgo_vf mlgo_late_splat(float x) {
+  const volatile float held = x;
+  return mlgo_splat_f32(held);
+}
+
 mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums) {
   const int count = t->count, outputs = (t->vectors + p->ways - 1) / p->ways;
   mlgo_index word = t->word;
@@ -190,10 +206,13 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
   for (int i = 0; i < outputs; i++) {
     const mlgo_index channel = word / p->ways + i * mlgo_lanes;
     const mlgo_index n = mlgo_least(mlgo_lanes, t->words / p->ways - i * mlgo_lanes);
-    const mlgo_channels c = mlgo_load_channels(p, channel);
+    mlgo_channels c = mlgo_load_channels(p, channel);
+    if (mlgo_is_crowded(p, t) && p->epilogue.has_low)
+      c.low = mlgo_late_splat(p->epilogue.low);
+    if (mlgo_is_crowded(p, t) && p->epilogue.has_high)
+      c.high = mlgo_late_splat(p->epilogue.high);
     mlgo_unroll
     for (int m = 0; m < count; m++) {
-
       if (!t->stores[m])
         continue;
       if (mlgo_is_float(p))
@@ -211,19 +230,23 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
 mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t) {
   const int count = t->count, vectors = t->vectors;
   mlgo_index word = t->word;
+  mlgo_vf zero = mlgo_is_crowded(p, t) ? mlgo_late_splat(0.0f) : mlgo_splat_f32(0.0f);
   mlgo_sums sums;
   if (count > 2)
     mlgo_hide(word);
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
     mlgo_unroll
-    for (int m = 0; m < count; m++)
+    for (int m = 0; m < count; m++) {
+      if (mlgo_is_crowded(p, t))
+        mlgo_settle(zero); /* or the first turn shares one zero, and needs more registers */
       if (mlgo_is_float(p))
-        sums.floats[m * t->vectors + v] = mlgo_splat_f32(0.0f);
+        sums.floats[m * t->vectors + v] = zero;
       else
         sums.ints[m * t->vectors + v] =
             p->ways == 1 ? mlgo_load_i32(p->bias, word + v * mlgo_lanes, mlgo_lanes)
                          : mlgo_splat_i32(0);
+    }
   }
   if (mlgo_is_sparse(p))
     mlgo_sum_listed(p, t, &sums);
