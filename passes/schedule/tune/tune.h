@@ -26,7 +26,7 @@ void match_epilogue(Compilation *c, Fusion *fusion);
 /* pack.c */
 bool packs_to_splat(const Layer *layer, const Constant *weights);
 MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weights);
-const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue weights);
+const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value);
 MlirValue pack_bias(Compilation *c, const Fusion *fusion);
 /* Also picks the cheapest exact way to rescale. */
 MlirValue pack_scales(Compilation *c, Fusion *fusion);

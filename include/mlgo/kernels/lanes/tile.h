@@ -10,7 +10,12 @@
 
 enum {
   mlgo_tile_pixels = mlgo_fused_accumulators < 16 ? mlgo_fused_accumulators : 16,
-  mlgo_tile_vectors = 8
+  mlgo_tile_vectors = 8,
+#ifdef __clang__
+  mlgo_spills_readily = 0
+#else
+  mlgo_spills_readily = mlgo_lanes == 8 /* gcc, with AVX2's 16 registers */
+#endif
 };
 
 /* Where a tile finds its input and weights. A pixel's window is `runs` stretches of `run`
@@ -121,6 +126,14 @@ mlgo_inline void mlgo_take_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_su
   }
 }
 
+mlgo_inline void mlgo_take_next_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
+                                     const char **weights, const char **input) {
+  mlgo_hide(*input); /* or gcc carries what overlapping windows share, in spilled registers */
+  mlgo_take_turn(p, t, sums, *weights, *input, 4 * p->ways);
+  *input += 4 * p->ways;
+  *weights += t->weight_stride;
+}
+
 mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
                                  mlgo_sums *sums) {
   const mlgo_index end = t->end_run, turn = 4 * p->ways, turns = w->run / turn;
@@ -129,10 +142,14 @@ mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const 
   for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
         t->input + run / w->runs_per_row * w->run_row_pitch + run % w->runs_per_row * w->run_pitch;
-    mlgo_unroll_turns
-    for (mlgo_index i = 0; i < turns; i++, input += turn, weights += t->weight_stride) {
-      mlgo_hide(input); /* or gcc carries what overlapping windows share, in spilled registers */
-      mlgo_take_turn(p, t, sums, weights, input, turn);
+    if (mlgo_spills_readily && !mlgo_is_float(p)) {
+      mlgo_no_unroll
+      for (mlgo_index i = 0; i < turns; i++)
+        mlgo_take_next_turn(p, t, sums, &weights, &input);
+    } else {
+      mlgo_unroll_turns
+      for (mlgo_index i = 0; i < turns; i++)
+        mlgo_take_next_turn(p, t, sums, &weights, &input);
     }
     if (w->run % turn) {
       mlgo_take_turn(p, t, sums, weights, input, w->run % turn);
@@ -183,12 +200,7 @@ mlgo_inline mlgo_vf mlgo_add_ways(const mlgo_layer *p, const mlgo_tile *t, const
 
 /* Whether the tile leaves gcc no register to spare. It would hold constants, and spill sums. */
 mlgo_inline int mlgo_is_crowded(const mlgo_layer *p, const mlgo_tile *t) {
-#ifdef __clang__
-  const int spills = 0;
-#else
-  const int spills = mlgo_lanes == 8;
-#endif
-  return spills && mlgo_is_float(p) && t->count * t->vectors >= 8 && t->count > 2;
+  return mlgo_spills_readily && mlgo_is_float(p) && t->count * t->vectors >= 8 && t->count > 2;
 }
 
 /* Made on the spot, and not ahead of the loops. */
