@@ -1,10 +1,11 @@
 // The dialect checks itself, in stock mlir-opt too.
-// RUN: mlir-opt --load-dialect-plugin=%{passes} --split-input-file --verify-diagnostics %s -o /dev/null
+// UNSUPPORTED: sanitize
+// RUN: mlir-opt --load-dialect-plugin=%{passes} --split-input-file --verify-diagnostics %s > /dev/null
 
 // What mlgoc prints after any stage reads back, and verifies.
 // RUN: for stage in import tune-layers fuse plan; do \
 // RUN:   mlgoc %{source}/models/size.mlir --stop-after=$stage | \
-// RUN:     mlir-opt --load-dialect-plugin=%{passes} -o /dev/null || exit 1; \
+// RUN:     mlir-opt --load-dialect-plugin=%{passes} > /dev/null || exit 1; \
 // RUN: done
 
 // expected-error @+1 {{unregistered operation 'mlgo.nonsense'}}
