@@ -3,6 +3,8 @@
 option(MLGO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MLGO_COVERAGE "Build with gcov instrumentation" OFF)
 option(MLGO_WERROR "Treat warnings as errors" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(MLGO_STATIC "Link the compiler statically" ON "NOT MLGO_SANITIZE" OFF)
 
 if(MLGO_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -24,7 +26,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
-find_package(MLIR 22.1 REQUIRED CONFIG PATHS /usr/lib/llvm-22)
+include(cmake/LinkMLIR.cmake)
 
 add_library(mlgo_warnings INTERFACE)
 target_compile_options(mlgo_warnings INTERFACE

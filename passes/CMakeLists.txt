@@ -23,16 +23,12 @@ if(NOT LLVM_ENABLE_RTTI)
   target_compile_options(mlgo_passes PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 endif()
 
-# By path: the C API's imported targets would bring in a second, static copy of MLIR.
-foreach(part Quant IR)
-  target_link_libraries(mlgo_passes PUBLIC "$<TARGET_FILE:MLIRCAPI${part}>")
-endforeach()
-target_link_libraries(mlgo_passes PUBLIC MLIR LLVM m PRIVATE mlgo_warnings)
+target_link_libraries(mlgo_passes PUBLIC m PRIVATE mlgo_warnings)
 
 add_subdirectory(read)
 
 add_library(MLGOPasses MODULE glue/plugin.cpp)
 set_target_properties(MLGOPasses PROPERTIES PREFIX "")
-target_link_libraries(MLGOPasses PRIVATE mlgo_passes mlgo_warnings)
+target_link_libraries(MLGOPasses PRIVATE mlgo_passes mlgo_shared_mlir mlgo_warnings)
 add_library(mlgoc::MLGOPasses ALIAS MLGOPasses)
 install(TARGETS MLGOPasses EXPORT mlgocTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")

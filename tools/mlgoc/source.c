@@ -1,9 +1,9 @@
 #include "source.h"
 #include "diagnostics.h"
 #include "input_limits.h"
+#include "unicode.h"
 #include <errno.h>
 #include <fcntl.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -68,18 +68,16 @@ static bool has_magic(const Source *source, size_t offset, const char *magic) {
 
 /* PowerShell's `>` writes UTF-16. */
 static bool convert_from_utf16(Source *source) {
-  size_t in_left = source->size, out_left = source->size / 2 * 3;
-  char *converted = allocate(out_left);
+  char *converted = allocate(source->size / 2 * 3);
   if (!converted)
     return cannot_read(source);
-  char *in = source->storage, *out = converted;
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  *out = '\0';
+  char *end = utf16_to_utf8(source->data, source->size, converted);
   take_storage(source, converted);
-  source->size = out - converted;
-  return in_left == 0 || report_error(source->path, "the file starts as UTF-16 but is not");
+  if (!end)
+    return report_error(source->path, "the file starts as UTF-16 but is not");
+  *end = '\0';
+  source->size = end - converted;
+  return true;
 }
 
 bool has_extension(const char *path, const char *extension) {
