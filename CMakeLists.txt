@@ -17,6 +17,7 @@ include(cmake/BuildSettings.cmake)
 # Leaves the plain target names of mlgo_lower_models to a project that embeds this one.
 set(_mlgo_target_prefix mlgoc_)
 
+add_subdirectory(system)
 add_subdirectory(passes)
 add_subdirectory(tools/mlgoc)
 add_subdirectory(models)

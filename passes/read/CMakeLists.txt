@@ -16,4 +16,5 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c *.cpp)
 add_library(mlgo_readers OBJECT ${sources} onnx.pb-c.c)
 target_include_directories(mlgo_readers SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}"
   "${MLGO_PROTOBUF_C_INCLUDE_DIR}" "${MLGO_FLATBUFFERS_INCLUDE_DIR}")
-target_link_libraries(mlgo_readers PUBLIC mlgo_passes PRIVATE "${MLGO_PROTOBUF_C}" mlgo_warnings)
+target_link_libraries(mlgo_readers PUBLIC mlgo_passes
+  PRIVATE "${MLGO_PROTOBUF_C}" mlgo_system mlgo_warnings)

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import cast
 
@@ -196,8 +197,10 @@ def main() -> int:
     words = sys.argv[1:]
     if words[:1] == ["convert"] and len(words) == 4:
         return _convert(words[1], output=words[3])
-    arguments = parse_arguments(words)
     try:
+        if words[:1] in (["train"], ["plugin"]):
+            return int(import_module("mlgoc.train.command").main(words))
+        arguments = parse_arguments(words)
         return {"check": check, "time": time, "self-test": self_test}[arguments.command](arguments)
     except (Error, OSError) as error:
         print(error if ": error: " in str(error) else f"mlgoc: error: {error}", file=sys.stderr)

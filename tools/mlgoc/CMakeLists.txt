@@ -1,5 +1,5 @@
 add_executable(mlgoc
-  advice.c convert.c depfile.c diagnostics.c guard.c janitor.c later_syntax.c llvm_pipeline.c main.c native.c
+  advice.c convert.c depfile.c diagnostics.c guard.c later_syntax.c llvm_pipeline.c main.c native.c
   options.c output.c programs.c reader.c scanner.c source.c unicode.cpp
   inspect/dot.c inspect/facts.c inspect/json.c inspect/spelling.c inspect/text.c)
 add_executable(mlgoc::mlgoc ALIAS mlgoc)
@@ -7,7 +7,7 @@ target_compile_definitions(mlgoc PRIVATE _GNU_SOURCE)
 target_include_directories(mlgoc PRIVATE
   "${PROJECT_SOURCE_DIR}/passes" "${PROJECT_BINARY_DIR}/include")
 target_include_directories(mlgoc SYSTEM PRIVATE ${MLIR_INCLUDE_DIRS})
-target_link_libraries(mlgoc PRIVATE mlgo_readers mlgo_passes mlgo_program_mlir mlgo_warnings)
+target_link_libraries(mlgoc PRIVATE mlgo_readers mlgo_system mlgo_passes mlgo_program_mlir mlgo_warnings)
 install(TARGETS mlgoc EXPORT mlgocTargets)
 
 # The program runs its own copy of the Python package, at the same relative path in the build tree

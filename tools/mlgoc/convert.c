@@ -4,16 +4,9 @@
 
 #define COMMAND(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-static bool export_to_onnx(Source *source) {
-  char launcher[PATH_MAX];
-  return find_python_launcher(launcher) &&
-         run_converter(source, COMMAND("python3", "-B", launcher, "convert", source->path),
-                       "install Python 3.11 or later");
-}
-
 bool convert_source(Source *source) {
   if (source->format != FORMAT_TOSA)
-    return source->format != FORMAT_PT2 || export_to_onnx(source);
+    return source->format != FORMAT_PT2 || run_python_converter(source);
   return run_converter(source, COMMAND("tosa-translate", "--deserialize"),
                        "install it with `pip install tosa-tools==2026.11.0`");
 }

@@ -125,5 +125,6 @@ char *llvm_pipeline_class_name(const char *pipeline) {
   Findings findings = {.class_name = {"", 0}, .field_attributes = {"", 0}};
   if (!read_pipeline(pipeline, &findings))
     return NULL;
-  return strndup(findings.class_name.text, findings.class_name.length);
+  char *name = calloc(findings.class_name.length + 1, 1);
+  return name ? memcpy(name, findings.class_name.text, findings.class_name.length) : NULL;
 }

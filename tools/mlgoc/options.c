@@ -13,6 +13,8 @@ static const char help[] =
     "usage: mlgoc MODEL -o OUT.h [options]\n"
     "       mlgoc inspect MODEL [--format text|json|dot] [options]\n"
     "       mlgoc check|time|self-test MODEL ...   (each has its own --help)\n"
+    "       mlgoc train ...    train an inlining or register-allocation policy on a project\n"
+    "       mlgoc plugin ...   build a clang plugin from policies\n"
     "\n"
     "Compiles a model to one C header. MODEL is a .tflite, an .onnx, TOSA as MLIR text or\n"
     "bytecode, or - for standard input. A .pt2 or .tosa file goes through a converter first.\n"
@@ -298,11 +300,8 @@ static bool is_command(int argc, char **argv, const char *name) {
 }
 
 int request_parse(Request *request, int argc, char **argv) {
-  if (is_command(argc, argv, "check") || is_command(argc, argv, "time") ||
-      is_command(argc, argv, "self-test")) {
-    exec_python_command(argc, argv);
-    return EXIT_FAILURE;
-  }
+  if (argc > 1 && is_python_command(argv[1]))
+    return run_python_command(argv + 1);
   if (is_command(argc, argv, "inspect")) {
     request->emit = EMIT_REPORT;
     argc--;

@@ -4,6 +4,7 @@
 #include "unicode.h"
 #include <errno.h>
 #include <fcntl.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -20,16 +21,21 @@ static bool too_large(const Source *source) {
   return report_error(source->path, "the file is larger than the limit of %d MiB", MAX_FILE_MIB);
 }
 
+typedef struct {
+  char *storage, *start;
+} Buffer;
+
 /* Page-aligned, because sections of bytecode state the alignment that they need. */
-static char *allocate(size_t capacity) {
-  void *memory = NULL;
-  errno = posix_memalign(&memory, 4096, capacity + 1);
-  return memory;
+static Buffer allocate(size_t capacity) {
+  enum { PAGE = 4096 };
+  char *storage = malloc(capacity + PAGE);
+  return (Buffer){storage, storage ? storage + -(uintptr_t)storage % PAGE : NULL};
 }
 
-static void take_storage(Source *source, char *storage) {
+static void take_buffer(Source *source, Buffer buffer) {
   free(source->storage);
-  source->data = source->storage = storage;
+  source->storage = buffer.storage;
+  source->data = buffer.start;
 }
 
 static bool read_all(Source *source, int descriptor) {
@@ -39,26 +45,36 @@ static bool read_all(Source *source, int descriptor) {
   if ((size_t)status.st_size > max_size)
     return too_large(source);
 
+  Buffer buffer = {0};
   for (size_t capacity = 0;;) {
     if (source->size == capacity) {
       capacity = capacity ? capacity * 4 : (size_t)status.st_size + 4096;
       capacity = capacity > max_size ? max_size + 1 : capacity;
-      char *larger = allocate(capacity);
-      if (!larger)
+      buffer = allocate(capacity);
+      if (!buffer.storage)
         return cannot_read(source);
-      memcpy(larger, source->data, source->size);
-      take_storage(source, larger);
+      memcpy(buffer.start, source->data, source->size);
+      take_buffer(source, buffer);
     }
-    ssize_t count = read(descriptor, source->storage + source->size, capacity - source->size);
+    ssize_t count = read(descriptor, buffer.start + source->size, capacity - source->size);
     if (count < 0)
       return cannot_read(source);
     source->size += count;
-    source->storage[source->size] = '\0';
+    buffer.start[source->size] = '\0';
     if (source->size > max_size)
       return too_large(source);
     if (count == 0)
       return true;
   }
+}
+
+static bool read_file(Source *source, const char *path) {
+  const int descriptor = open(path, O_RDONLY);
+  if (descriptor < 0)
+    return cannot_read(source);
+  const bool ok = read_all(source, descriptor);
+  close(descriptor);
+  return ok;
 }
 
 static bool has_magic(const Source *source, size_t offset, const char *magic) {
@@ -68,15 +84,15 @@ static bool has_magic(const Source *source, size_t offset, const char *magic) {
 
 /* PowerShell's `>` writes UTF-16. */
 static bool convert_from_utf16(Source *source) {
-  char *converted = allocate(source->size / 2 * 3);
-  if (!converted)
+  const Buffer converted = allocate(source->size / 2 * 3);
+  if (!converted.storage)
     return cannot_read(source);
-  char *end = utf16_to_utf8(source->data, source->size, converted);
-  take_storage(source, converted);
+  char *end = utf16_to_utf8(source->data, source->size, converted.start);
+  take_buffer(source, converted);
   if (!end)
     return report_error(source->path, "the file starts as UTF-16 but is not");
   *end = '\0';
-  source->size = end - converted;
+  source->size = end - converted.start;
   return true;
 }
 
@@ -131,18 +147,14 @@ bool source_is_mlir(const Source *source) {
 bool source_load(Source *source, const char *path) {
   bool is_stdin = strcmp(path, "-") == 0;
   *source = (Source){.path = is_stdin ? "<stdin>" : path, .data = "", .is_stdin = is_stdin};
-  int descriptor = is_stdin ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-  if (descriptor < 0)
-    return cannot_read(source);
-  bool ok = read_all(source, descriptor);
-  close(descriptor);
+  bool ok = is_stdin ? read_all(source, STDIN_FILENO) : read_file(source, path);
   source->format = find_format(source);
   return ok && (source->format != FORMAT_MLIR || prepare_mlir(source));
 }
 
-bool source_replace(Source *source, int descriptor) {
+bool source_replace(Source *source, const char *path) {
   source->size = 0;
-  if (!read_all(source, descriptor))
+  if (!read_file(source, path))
     return false;
   return source->size ? !source_is_mlir(source) || prepare_mlir(source)
                       : report_error(source->path, "the converter wrote nothing");

@@ -20,7 +20,7 @@ typedef struct {
    Call source_free either way. */
 bool source_load(Source *source, const char *path);
 /* Takes what a converter wrote, in place of the file's bytes. */
-bool source_replace(Source *source, int descriptor);
+bool source_replace(Source *source, const char *path);
 void source_free(Source *source);
 
 /* Whether `data` is MLIR, once the source is converted. */

@@ -2,11 +2,14 @@
 #ifndef MLGOC_UNICODE_H
 #define MLGOC_UNICODE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+bool is_utf8(const char *text);
 
 /* From UTF-16 with a byte-order mark, into `size / 2 * 3` bytes at most. Returns the end of what it
    wrote, or null for anything but UTF-16. */

@@ -1,9 +1,9 @@
 /* Tensors whose bytes are in a file beside the model. A model can name no file outside its folder,
    since whatever it names ends up in the header. */
 #include "read/onnx/model.h"
+#include "system.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,9 +35,11 @@ static const char *folder_of(Reader *r, const char *path) {
 }
 
 static const char *resolved(Reader *r, const char *path) {
-  char real[PATH_MAX];
-  expect(r, realpath(path, real), "cannot open its external data, '%s': %s", path, strerror(errno));
-  return format(r->c, "%s", real);
+  char *real = system_real_path(path);
+  expect(r, real, "cannot open its external data, '%s': %s", path, strerror(errno));
+  const char *copy = format(r->c, "%s", real);
+  free(real);
+  return copy;
 }
 
 static bool is_inside(const char *path, const char *folder) {

@@ -1,5 +1,5 @@
+#include "../unicode.h"
 #include "facts.h"
-#include <iconv.h>
 #include <string.h>
 
 const char *spell_sizes(Compilation *c, MlirOperation buffer, const char *separator) {
@@ -18,17 +18,8 @@ const char *spell_type(Compilation *c, MlirOperation buffer) {
   return format(c, "%s%s%s", sizes, *sizes ? "x" : "", type);
 }
 
-static bool is_utf8(Compilation *c, const char *text) {
-  size_t in_left = strlen(text), out_left = 4 * in_left;
-  char *in = (char *)text, *out = allocate(c, out_left);
-  iconv_t converter = iconv_open("UTF-32LE", "UTF-8");
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  return in_left == 0;
-}
-
 const char *escaped(Compilation *c, const char *name, const char *special, const char *escape) {
-  const bool is_text = is_utf8(c, name);
+  const bool is_text = is_utf8(name);
   Text text = {0};
   for (; *name; name++) {
     const unsigned char byte = *name;

@@ -1,0 +1,13 @@
+if(WIN32)
+  add_library(mlgo_system STATIC windows.c)
+  # The stack that the other systems give, which the limit on nesting assumes.
+  target_link_options(mlgo_system INTERFACE LINKER:--stack,8388608)
+  target_compile_definitions(mlgo_system PUBLIC _FILE_OFFSET_BITS=64)
+elseif(APPLE)
+  add_library(mlgo_system STATIC posix.c macos.c)
+else()
+  add_library(mlgo_system STATIC posix.c linux.c)
+endif()
+target_compile_definitions(mlgo_system PRIVATE _GNU_SOURCE)
+target_include_directories(mlgo_system PUBLIC .)
+target_link_libraries(mlgo_system PRIVATE mlgo_warnings)
