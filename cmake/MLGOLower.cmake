@@ -7,12 +7,13 @@ include("${CMAKE_CURRENT_LIST_DIR}/MLGOTools.cmake")
 
 # Makes the target `name`; linking it provides `name`.h.
 function(mlgo_add_model name)
-  set(usage "mlgo_add_model(NAME MODEL file [PREFIX identifier] [ENTRY function] "
-            "[OPTIMIZE speed|size] [ARITHMETIC fused|unfused] [SHAPES input=1x2x3...] "
-            "[INPUT_VALUES input=number...] [OUTPUT_TENSORS name...] [STATE output=input...] "
-            "[DISABLE rewrite...])")
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;ENTRY;OPTIMIZE;ARITHMETIC"
-    "SHAPES;INPUT_VALUES;OUTPUT_TENSORS;STATE;DISABLE")
+  set(usage "mlgo_add_model(NAME MODEL file [PREFIX identifier] [TARGET processor] "
+            "[ENTRY function] [OPTIMIZE speed|size] [ARITHMETIC fused|unfused] "
+            "[CONVOLUTION fast|direct] [SHAPES input=1x2x3...] [INPUT_VALUES input=number...] "
+            "[OUTPUT_TENSORS name...] [STATE output=input...] [DISABLE rewrite...])")
+  set(single TARGET ENTRY OPTIMIZE ARITHMETIC CONVOLUTION)
+  set(lists SHAPES INPUT_VALUES OUTPUT_TENSORS STATE DISABLE)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;${single}" "${lists}")
   set(context "mlgo_add_model(${name})")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "${context}: unexpected '${arg_UNPARSED_ARGUMENTS}'. Write " ${usage})
@@ -24,6 +25,8 @@ function(mlgo_add_model name)
     message(FATAL_ERROR "${context}: OPTIMIZE is '${arg_OPTIMIZE}'. Write speed or size.")
   elseif(DEFINED arg_ARITHMETIC AND NOT arg_ARITHMETIC MATCHES "^(un)?fused$")
     message(FATAL_ERROR "${context}: ARITHMETIC is '${arg_ARITHMETIC}'. Write fused or unfused.")
+  elseif(DEFINED arg_CONVOLUTION AND NOT arg_CONVOLUTION MATCHES "^(fast|direct)$")
+    message(FATAL_ERROR "${context}: CONVOLUTION is '${arg_CONVOLUTION}'. Write fast or direct.")
   endif()
   _mlgo_find_model(model "${arg_MODEL}" "${context}")
   _mlgo_default_compiler(mlgoc "${context}")
@@ -31,19 +34,18 @@ function(mlgo_add_model name)
   if(NOT DEFINED arg_PREFIX)
     string(MAKE_C_IDENTIFIER "${name}" arg_PREFIX)
   endif()
-  list(TRANSFORM arg_SHAPES PREPEND "--shape=")
-  list(TRANSFORM arg_INPUT_VALUES PREPEND "--input-value=")
-  list(TRANSFORM arg_OUTPUT_TENSORS PREPEND "--output-tensor=")
-  list(TRANSFORM arg_STATE PREPEND "--state=")
-  list(TRANSFORM arg_DISABLE PREPEND "--disable=")
-  list(TRANSFORM arg_ENTRY PREPEND "--entry=")
-  list(TRANSFORM arg_OPTIMIZE PREPEND "--optimize=")
-  list(TRANSFORM arg_ARITHMETIC PREPEND "--arithmetic=")
+  # A keyword is mlgoc's option in capitals, and in the plural if that reads better.
+  set(options "")
+  foreach(keyword IN LISTS single lists)
+    string(REGEX REPLACE "S$" "" option ${keyword})
+    string(REPLACE _ - option ${option})
+    string(TOLOWER ${option} option)
+    list(TRANSFORM arg_${keyword} PREPEND "--${option}=")
+    list(APPEND options ${arg_${keyword}})
+  endforeach()
 
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/mlgo_models/${name}")
-  _mlgo_compile("${mlgoc}" "${model}" "${directory}/${name}.h" "${arg_PREFIX}"
-    ${arg_ENTRY} ${arg_OPTIMIZE} ${arg_ARITHMETIC} ${arg_SHAPES} ${arg_INPUT_VALUES}
-    ${arg_OUTPUT_TENSORS} ${arg_STATE} ${arg_DISABLE})
+  _mlgo_compile("${mlgoc}" "${model}" "${directory}/${name}.h" "${arg_PREFIX}" ${options})
   add_library(${name} INTERFACE "${directory}/${name}.h")
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${directory}>")
 endfunction()

@@ -3,10 +3,10 @@
 
 #include "glue/glue.h"
 #include "ir/helpers.h"
+#include "options.h"
 #include "passes.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 const Stage pipeline_stages[] = {
     {"mlgo-select-entry", "Choose the function to compile", select_entry, NULL, false},
@@ -43,52 +43,13 @@ const Stage pipeline_stages[] = {
 
 const size_t pipeline_stage_count = COUNT_OF(pipeline_stages);
 
-static const char *const text_options[] = {"mlgo.name",        "mlgo.entry",   "mlgo.shapes",
-                                           "mlgo.disabled",    "mlgo.outputs", "mlgo.states",
-                                           "mlgo.input_values"};
-
-void pipeline_configure(MlirOperation module, const Options *options) {
-  const char *const texts[] = {options->name,        options->entry,   options->shapes,
-                               options->disabled,    options->outputs, options->states,
-                               options->input_values};
-  for (size_t i = 0; i < COUNT_OF(texts); i++)
-    if (texts[i] && *texts[i])
-      set_string(module, text_options[i], texts[i]);
-  if (options->no_guard)
-    set_int(module, "mlgo.no_guard", 1);
-  if (options->small)
-    set_int(module, "mlgo.small", 1);
-  if (options->unfused)
-    set_int(module, "mlgo.unfused", 1);
-}
-
-void pipeline_unconfigure(MlirOperation module) {
-  for (size_t i = 0; i < COUNT_OF(text_options); i++)
-    mlirOperationRemoveAttributeByName(module, ref(text_options[i]));
-  mlirOperationRemoveAttributeByName(module, ref("mlgo.no_guard"));
-  mlirOperationRemoveAttributeByName(module, ref("mlgo.small"));
-  mlirOperationRemoveAttributeByName(module, ref("mlgo.unfused"));
-}
-
-static bool has_line(const char *text, const char *line) {
-  while (text && *text) {
-    const size_t length = strcspn(text, "\n");
-    if (length == strlen(line) && starts_with(text, line))
-      return true;
-    text += length + (text[length] != '\0');
-  }
-  return false;
-}
-
-static bool run_own_stage(MlirOperation module, const Stage *stage) {
-  const char *disabled = get_string(module, "mlgo.disabled");
-  if (stage->is_rewrite && (has_line(disabled, "all") || has_line(disabled, stage->name)))
-    return true;
-  return compilation_run(module, stage->run);
+static bool run_unless_disabled(Compilation *c, const void *data) {
+  const Stage *stage = data;
+  return is_disabled(c, stage) || stage->run(c);
 }
 
 static void run_pass(MlirOperation module, MlirExternalPass pass, void *stage) {
-  if (!run_own_stage(module, stage))
+  if (!compilation_run_with(module, run_unless_disabled, stage))
     mlirExternalPassSignalFailure(pass);
 }
 

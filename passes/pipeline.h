@@ -26,28 +26,8 @@ typedef struct {
 extern const Stage pipeline_stages[];
 extern const size_t pipeline_stage_count;
 
-/* All zero is the default. */
-typedef struct {
-  const char *name;     /* NULL: the stem of the module's file, made an identifier */
-  const char *entry;    /* NULL: the only public function, else `action`, else `main` */
-  const char *shapes;   /* NAME=1x49x10, one to a line */
-  const char *disabled; /* names of rewrites, one to a line, or "all" */
-  bool no_guard;        /* for headers that meet namesakes, each in its own namespace */
-  bool small;           /* one portable path and no enlarged tables */
-  /* Products are rounded before they are added. */
-  bool unfused;
-  /* One to a line: the results to keep, OUTPUT=INPUT for state, and INPUT=NUMBER. */
-  const char *outputs, *states, *input_values;
-} Options;
-
 /* A context with the dialects that models are written in and lowered to. */
 MlirContext pipeline_create_context(void);
-
-/* Records the options as attributes of the module, where every pass finds them. */
-void pipeline_configure(MlirOperation module, const Options *options);
-
-/* Takes them off again, for a module that is to be stored as TOSA. */
-void pipeline_unconfigure(MlirOperation module);
 
 /* Appends one stage to a pass manager that runs on builtin.module. */
 void pipeline_add_stage(MlirOpPassManager manager, const Stage *stage);

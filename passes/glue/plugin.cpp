@@ -1,7 +1,8 @@
 // MLGOPasses.so: every stage as a pass of its own, and `mlgo-lower` for all of them.
 #include "glue/glue.h"
+#include "options.h"
 
-#include <llvm/ADT/StringExtras.h>
+#include <map>
 #include <mlgo/version.h>
 #include <mlir/CAPI/IR.h>
 #include <mlir/CAPI/Pass.h>
@@ -10,36 +11,59 @@
 #include <mlir/Tools/Plugins/PassPlugin.h>
 
 namespace {
-struct LowerOptions : mlir::PassPipelineOptions<LowerOptions> {
-  Option<std::string> name{*this, "name", llvm::cl::desc("The model's name in C")};
-  Option<std::string> entry{*this, "entry", llvm::cl::desc("The function to compile")};
-  ListOption<std::string> shapes{*this, "shapes", llvm::cl::desc("NAME=1x49x10 for each input")};
-  ListOption<std::string> disable{*this, "disable", llvm::cl::desc("Rewrites to skip, or all")};
-  ListOption<std::string> outputs{*this, "output-tensors", llvm::cl::desc("The results to keep")};
-  ListOption<std::string> states{*this, "state", llvm::cl::desc("OUTPUT=INPUT for each state")};
-  ListOption<std::string> values{*this, "input-values", llvm::cl::desc("INPUT=NUMBER for each")};
-  Option<bool> no_guard{*this, "no-guard", llvm::cl::desc("Write no include guard")};
-  Option<bool> unfused{*this, "unfused", llvm::cl::desc("Round products before adding them")};
-  Option<bool> small{*this, "small", llvm::cl::desc("Optimise for size")};
+using Uses = std::vector<std::pair<const OptionInfo *, std::string>>;
+
+class LowerOptions : public mlir::PassPipelineOptions<LowerOptions> {
+public:
+  LowerOptions() {
+    for (const OptionInfo &info : llvm::ArrayRef(option_table, option_count)) {
+      const llvm::cl::desc help(info.help);
+      if (info.kind == OPTION_TEXT || info.kind == OPTION_NUMBER)
+        texts.try_emplace(&info, *this, info.in_pipeline, help);
+      else if (info.kind == OPTION_LIST || info.kind == OPTION_KEYED)
+        lists.try_emplace(&info, *this, info.in_pipeline, help);
+      else
+        bools.try_emplace(&info, *this, info.in_pipeline, help);
+    }
+  }
+
+  // As they would be spelled for mlgoc.
+  Uses uses() const {
+    Uses all;
+    for (const auto &[info, text] : texts)
+      if (!text.empty())
+        all.emplace_back(info, text);
+    for (const auto &[info, list] : lists)
+      for (const std::string &item : list)
+        all.emplace_back(info, item);
+    for (const auto &[info, is_on] : bools) {
+      const auto [no, yes] = llvm::StringRef(info->value).split('|');
+      if (info->kind == OPTION_FLAG ? is_on.getValue() : is_on.hasValue())
+        all.emplace_back(info, is_on ? yes : no);
+    }
+    return all;
+  }
+
+private:
+  std::map<const OptionInfo *, Option<std::string>> texts;
+  std::map<const OptionInfo *, ListOption<std::string>> lists;
+  std::map<const OptionInfo *, Option<bool>> bools;
 };
 
 struct Configure : mlir::PassWrapper<Configure, mlir::OperationPass<>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Configure)
-  std::string name, entry, shapes, disabled, outputs, states, values;
-  bool no_guard, small, unfused;
+  Uses uses;
 
-  explicit Configure(const LowerOptions &o)
-      : name(o.name), entry(o.entry), shapes(llvm::join(o.shapes, "\n")),
-        disabled(llvm::join(o.disable, "\n")), outputs(llvm::join(o.outputs, "\n")),
-        states(llvm::join(o.states, "\n")), values(llvm::join(o.values, "\n")),
-        no_guard(o.no_guard), small(o.small), unfused(o.unfused) {}
+  explicit Configure(const LowerOptions &options) : uses(options.uses()) {}
 
 protected:
   void runOnOperation() override {
-    const Options options = {name.c_str(),   entry.c_str(), shapes.c_str(), disabled.c_str(),
-                             no_guard,       small,         unfused,        outputs.c_str(),
-                             states.c_str(), values.c_str()};
-    pipeline_configure(wrap(getOperation()), &options);
+    std::vector<Setting> settings;
+    settings.reserve(uses.size());
+    for (const auto &[info, value] : uses)
+      settings.push_back({info, value.c_str()});
+    if (!configure_module(wrap(getOperation()), settings.data(), settings.size()))
+      signalPassFailure();
   }
 };
 

@@ -99,7 +99,7 @@ static Names drop_inputs(Interface *in) {
 /* A result that is fed back stays only if it is asked for. */
 static Names drop_outputs(Interface *in) {
   Compilation *c = in->c;
-  const Names asked = lines_of(c, c->options.outputs);
+  const Names asked = c->options.outputs;
   Names kept = {0};
   Values results = {0};
   for (size_t i = 0; i < (asked.count ? asked.count : in->outputs.count); i++) {
@@ -127,7 +127,7 @@ static void erase_dead_operators(Compilation *c, MlirBlock body) {
 }
 
 bool choose_tensors(Compilation *c) {
-  if (!c->options.outputs && !c->options.states && !c->options.input_values)
+  if (!chooses_tensors(&c->options))
     return true;
   const MlirOperation function = entry_function(c);
   Interface in = {.c = c,

@@ -1,6 +1,7 @@
 #include "ir/compilation.h"
 
 #include "ir/helpers.h"
+#include "options.h"
 
 #include <mlir-c/Diagnostics.h>
 #include <setjmp.h>
@@ -43,6 +44,7 @@ typedef struct {
 
 static void run_pass(void *data) {
   Run *run = data;
+  read_options(run->c);
   run->succeeded = run->pass(run->c, run->data);
 }
 
@@ -59,15 +61,6 @@ bool compilation_run_with(MlirOperation module, bool (*pass)(Compilation *, cons
   Compilation c = {
       .context = mlirOperationGetContext(module),
       .module = module,
-      .options = {.name = get_string(module, "mlgo.name"),
-                  .entry = get_string(module, "mlgo.entry"),
-                  .shapes = get_string(module, "mlgo.shapes"),
-                  .outputs = get_string(module, "mlgo.outputs"),
-                  .states = get_string(module, "mlgo.states"),
-                  .input_values = get_string(module, "mlgo.input_values"),
-                  .no_guard = get_int(module, "mlgo.no_guard"),
-                  .small = get_int(module, "mlgo.small"),
-                  .unfused = get_int(module, "mlgo.unfused")},
       .block = region_block(module, 0),
       .location = mlirOperationGetLocation(module),
   };

@@ -24,6 +24,35 @@ typedef struct {
   size_t count, capacity;
 } Map;
 
+/* A growing array is any struct with these fields; all zero is an empty one. */
+#define LIST(type)                                                                                 \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+typedef LIST(const char *) Names;
+
+/* Each field has a row in options.c. All zero is the default. */
+typedef struct {
+  const char *name;           /* NULL: the stem of the module's file, made an identifier */
+  const char *target;         /* a name that find_target knows; NULL: any processor */
+  const char *entry;          /* NULL: the only public function, else `action`, else `main` */
+  MlirAttribute shapes;       /* null, or a dictionary of arrays of sizes, by input */
+  MlirAttribute input_values; /* null, or a dictionary of numbers as text, by input */
+  Names outputs;              /* the results to keep, if not all */
+  Names states;               /* OUTPUT=INPUT */
+  Names disabled;             /* rewrites, or "all" */
+  int64_t max_rows;           /* of the open dimension; 0 if there is none */
+  const char *symbols; /* the prefix under which a header can find its functions in another file */
+  bool as_source;      /* a source file, which starts with its header */
+  bool external_scratch;   /* the caller passes it to each run */
+  bool reuse_input;        /* a run may overwrite the inputs */
+  bool small;              /* less code and data, for some speed */
+  bool unfused;            /* products are rounded before they are added */
+  bool direct_convolution; /* no Winograd */
+  bool no_guard;           /* for headers that meet namesakes, each in its own namespace */
+} Options;
+
 typedef struct Compilation {
   MlirContext context;
   MlirOperation module;
@@ -55,12 +84,6 @@ void report(Compilation *c, const char *message, ...) PRINTF_LIKE(2);
 void *allocate(Compilation *c, size_t bytes);
 #define NEW(c, type, count) ((type *)allocate(c, sizeof(type) * (size_t)(count)))
 
-/* A growing array is any struct with these fields; all zero is an empty one. */
-#define LIST(type)                                                                                 \
-  struct {                                                                                         \
-    type *items;                                                                                   \
-    size_t count, capacity;                                                                        \
-  }
 void *make_room(Compilation *c, void *items, size_t size, size_t wanted, size_t *capacity);
 #define PUSH(c, list, ...)                                                                         \
   ((list).items = make_room(c, (void *)(list).items, sizeof(__typeof__(*(list).items)),            \

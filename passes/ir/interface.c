@@ -9,16 +9,6 @@ enum { MAX_NAME_LENGTH = 1000 };
 
 static const char INDEX_PATH[] = "tf_saved_model.index_path";
 
-Names lines_of(Compilation *c, const char *text) {
-  Names lines = {0};
-  while (text && *text) {
-    const size_t length = strcspn(text, "\n");
-    PUSH(c, lines, format(c, "%.*s", (int)length, text));
-    text += length + (text[length] != '\0');
-  }
-  return lines;
-}
-
 const char *join_names(Compilation *c, Names names) {
   Text text = {0};
   for (size_t i = 0; i < names.count; i++)
@@ -31,6 +21,26 @@ ptrdiff_t find_name(Names names, const char *name) {
     if (same_text(names.items[i], name))
       return (ptrdiff_t)i;
   return -1;
+}
+
+static intptr_t entry_count(MlirAttribute dictionary) {
+  return dictionary.ptr ? mlirDictionaryAttrGetNumElements(dictionary) : 0;
+}
+
+MlirAttribute find_in(MlirAttribute dictionary, const char *key) {
+  return dictionary.ptr ? mlirDictionaryAttrGetElementByName(dictionary, ref(key)) : dictionary;
+}
+
+MlirAttribute with_entry(Compilation *c, MlirAttribute dictionary, const char *key,
+                         MlirAttribute value) {
+  const MlirIdentifier name = mlirIdentifierGet(c->context, ref(key));
+  LIST(MlirNamedAttribute) entries = {0};
+  for (intptr_t i = 0; i < entry_count(dictionary); i++)
+    if (!mlirIdentifierEqual(mlirDictionaryAttrGetElement(dictionary, i).name, name))
+      PUSH(c, entries, mlirDictionaryAttrGetElement(dictionary, i));
+  if (value.ptr)
+    PUSH(c, entries, (MlirNamedAttribute){name, value});
+  return mlirDictionaryAttrGet(c->context, (intptr_t)entries.count, entries.items);
 }
 
 static const char *tensor_name(Compilation *c, MlirOperation function, bool is_input,
@@ -122,37 +132,15 @@ void build_variable(Compilation *c, const char *symbol, MlirType type, MlirAttri
   move_to(c, place);
 }
 
-/* NAME=TEXT, where only the name may hold further signs. */
-typedef struct {
-  const char *name, *text;
-} Pin;
-
-static Pin parse_pin(Compilation *c, const char *line) {
-  const char *equals = strrchr(line, '=');
-  return equals ? (Pin){format(c, "%.*s", (int)(equals - line), line), equals + 1}
-                : (Pin){line, NULL};
+bool chooses_tensors(const Options *options) {
+  return options->outputs.count || options->states.count || options->input_values.ptr;
 }
 
-/* The last of several counts. */
-static Pin find_pin(Compilation *c, const char *option, const char *name) {
-  const Names lines = lines_of(c, option);
-  for (size_t i = lines.count; i-- > 0;) {
-    const Pin pin = parse_pin(c, lines.items[i]);
-    if (same_text(pin.name, name))
-      return pin;
-  }
-  return (Pin){0};
-}
-
-static void check_names(Compilation *c, const char *flag, const char *option, Names inputs) {
-  const Names lines = lines_of(c, option);
-  for (size_t i = 0; i < lines.count; i++) {
-    const Pin pin = parse_pin(c, lines.items[i]);
-    if (!pin.text)
-      fail(c, "%s '%s' is not of the form NAME=%s", flag, pin.name,
-           option == c->options.shapes ? "1x49x10" : "NUMBER");
-    if (find_name(inputs, pin.name) < 0)
-      fail(c, "%s names '%s', but the inputs are: %s", flag, pin.name, join_names(c, inputs));
+static void check_names(Compilation *c, const char *flag, MlirAttribute pins, Names inputs) {
+  for (intptr_t i = 0; i < entry_count(pins); i++) {
+    const char *name = mlirIdentifierStr(mlirDictionaryAttrGetElement(pins, i).name).data;
+    if (find_name(inputs, name) < 0)
+      fail(c, "%s names '%s', but the inputs are: %s", flag, name, join_names(c, inputs));
   }
 }
 
@@ -162,18 +150,14 @@ void check_pinned_names(Compilation *c, Names inputs) {
 }
 
 const Shape *find_pinned_shape(Compilation *c, const char *name) {
-  const Pin pin = find_pin(c, c->options.shapes, name);
-  if (!pin.text)
+  const MlirAttribute sizes = find_in(c->options.shapes, name);
+  if (!sizes.ptr)
     return NULL;
+  if (!mlirAttributeIsADenseI64Array(sizes) || mlirDenseArrayGetNumElements(sizes) > MAX_RANK)
+    fail(c, "--shape must give '%s' at most %d dimensions", name, MAX_RANK);
   Shape *shape = NEW(c, Shape, 1);
-  for (const char *at = pin.text; *at;) {
-    char *end = NULL;
-    const long long size = strtoll(at, &end, 10);
-    if (*at < '0' || *at > '9' || shape->rank == MAX_RANK || (*end && (*end != 'x' || !end[1])))
-      fail(c, "--shape '%s=%s' is not of the form NAME=1x49x10", name, pin.text);
-    shape->sizes[shape->rank++] = size;
-    at = *end ? end + 1 : end;
-  }
+  for (; shape->rank < mlirDenseArrayGetNumElements(sizes); shape->rank++)
+    shape->sizes[shape->rank] = mlirDenseI64ArrayGetElement(sizes, shape->rank);
   return shape;
 }
 
@@ -200,55 +184,50 @@ Shape input_shape(Compilation *c, const char *name, Shape declared) {
 }
 
 void forget_pinned_shape(Compilation *c, const char *name) {
-  const Names lines = lines_of(c, c->options.shapes);
-  Text rest = {0};
-  for (size_t i = 0; i < lines.count; i++)
-    if (!same_text(parse_pin(c, lines.items[i]).name, name))
-      append(c, &rest, "%s\n", lines.items[i]);
-  set_string(c->module, "mlgo.shapes", text_of(&rest));
-  c->options.shapes = text_of(&rest);
+  c->options.shapes = with_entry(c, c->options.shapes, name, mlirAttributeGetNull());
+  set_attribute(c->module, "mlgo.shapes", c->options.shapes);
 }
 
 bool find_input_value(Compilation *c, const char *name, Element element, Scalar *value) {
-  const Pin pin = find_pin(c, c->options.input_values, name);
-  if (!pin.text)
+  const char *text = string_value(find_in(c->options.input_values, name));
+  if (!text)
     return false;
   char *end = NULL;
   bool fits = true;
   errno = 0;
   if (elements[element].is_float) {
-    const double number = strtod(pin.text, &end);
+    const double number = strtod(text, &end);
     value->f = (float)number;
     fits = element == F64 ? value->f == number : isinf(value->f) == isinf(number);
   } else if (element == U64) {
-    value->i = (int64_t)strtoull(pin.text, &end, 10);
-    fits = !strchr(pin.text, '-');
+    value->i = (int64_t)strtoull(text, &end, 10);
+    fits = !strchr(text, '-');
   } else {
-    value->i = strtoll(pin.text, &end, 10);
+    value->i = strtoll(text, &end, 10);
     fits = element == I1 ? value->i == 0 || value->i == 1
                          : value->i >= element_min(element) && value->i <= element_max(element);
   }
-  if (!fits || errno || *end || end == pin.text)
+  if (!fits || errno || *end || end == text)
     fail(c, "--input-value gives '%s' the value '%s', which is not a number that fits %s", name,
-         pin.text, elements[element == F64 ? F32 : element].name);
+         text, elements[element == F64 ? F32 : element].name);
   return true;
 }
 
 Feedbacks parse_feedbacks(Compilation *c, Names inputs) {
-  const Names lines = lines_of(c, c->options.states);
+  const Names pairs = c->options.states;
   Feedbacks feedbacks = {0};
   Names fed = {0};
-  for (size_t i = 0; i < lines.count; i++) {
-    const char *line = lines.items[i], *equals = strchr(line, '=');
+  for (size_t i = 0; i < pairs.count; i++) {
+    const char *pair = pairs.items[i], *equals = strchr(pair, '=');
     while (equals && find_name(inputs, equals + 1) < 0)
       equals = strchr(equals + 1, '=');
     if (!equals)
-      fail(c, "--state '%s' is not of the form OUTPUT=INPUT, where the inputs are: %s", line,
+      fail(c, "--state '%s' is not of the form OUTPUT=INPUT, where the inputs are: %s", pair,
            join_names(c, inputs));
-    if (find_name(fed, equals + 1) >= 0 || find_pin(c, c->options.input_values, equals + 1).text)
+    if (find_name(fed, equals + 1) >= 0 || find_in(c->options.input_values, equals + 1).ptr)
       fail(c, "the options give input '%s' two values", equals + 1);
     PUSH(c, fed, equals + 1);
-    PUSH(c, feedbacks, (Feedback){format(c, "%.*s", (int)(equals - line), line), equals + 1});
+    PUSH(c, feedbacks, (Feedback){format(c, "%.*s", (int)(equals - pair), pair), equals + 1});
   }
   return feedbacks;
 }

@@ -5,12 +5,13 @@
 #include "ir/elements.h"
 #include "ir/shape.h"
 
-typedef LIST(const char *) Names;
-/* `text` may be NULL. */
-Names lines_of(Compilation *c, const char *text);
 const char *join_names(Compilation *c, Names names);
 /* Where the first of that name is, or -1. */
 ptrdiff_t find_name(Names names, const char *name);
+/* Either dictionary may be null. A null `value` takes the entry out. */
+MlirAttribute find_in(MlirAttribute dictionary, const char *key);
+MlirAttribute with_entry(Compilation *c, MlirAttribute dictionary, const char *key,
+                         MlirAttribute value);
 
 /* The one that mlgo-select-entry chose. */
 MlirOperation entry_function(Compilation *c);
@@ -21,6 +22,8 @@ void set_interface(Compilation *c, MlirOperation function, Names inputs, Names o
 /* Declares a variable at the start of the module. `initial` may be null, for zeros. */
 void build_variable(Compilation *c, const char *symbol, MlirType type, MlirAttribute initial);
 
+/* Whether --output-tensor, --state or --input-value is given. */
+bool chooses_tensors(const Options *options);
 /* Fails if --shape or --input-value names something else. */
 void check_pinned_names(Compilation *c, Names inputs);
 /* What --shape gives, or NULL. */

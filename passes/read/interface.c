@@ -42,7 +42,7 @@ void declare_output(Reader *r, const char *name, Value value) {
 }
 
 void offer_tensor(Reader *r, const char *name, Value value) {
-  if (r->c->options.outputs || r->c->options.states)
+  if (r->c->options.outputs.count || r->c->options.states.count)
     map_put(r->c, &r->state->offered, intern(r->c, name), (void *)value);
 }
 
@@ -77,8 +77,8 @@ static void keep(Reader *r, NamedValues *kept, const char *option, const char *n
 /* All that mlgo-choose-tensors will look for. */
 static NamedValues kept_outputs(Reader *r) {
   Compilation *c = r->c;
-  NamedValues kept = c->options.outputs ? (NamedValues){0} : r->state->outputs;
-  const Names wanted = lines_of(c, c->options.outputs);
+  const Names wanted = c->options.outputs;
+  NamedValues kept = wanted.count ? (NamedValues){0} : r->state->outputs;
   for (size_t i = 0; i < wanted.count; i++)
     keep(r, &kept, "--output-tensor", wanted.items[i]);
   const Feedbacks feedbacks = parse_feedbacks(c, names_of(c, r->state->inputs));

@@ -16,7 +16,7 @@ typedef struct {
   void *context;
 } ReadRequest;
 
-/* Fills an empty module, which has been through pipeline_configure. */
+/* Fills an empty module, which has the options as attributes. */
 bool read_model(MlirOperation module, const ReadRequest *request);
 
 #endif

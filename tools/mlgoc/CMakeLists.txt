@@ -1,6 +1,6 @@
 add_executable(mlgoc
   advice.c convert.c depfile.c diagnostics.c guard.c later_syntax.c llvm_pipeline.c main.c native.c
-  options.c output.c programs.c reader.c scanner.c source.c unicode.cpp
+  output.c programs.c reader.c request.c scanner.c source.c unicode.cpp
   inspect/dot.c inspect/facts.c inspect/json.c inspect/spelling.c inspect/text.c)
 add_executable(mlgoc::mlgoc ALIAS mlgoc)
 target_compile_definitions(mlgoc PRIVATE _GNU_SOURCE)

@@ -2,20 +2,13 @@
 #include "convert.h"
 #include "diagnostics.h"
 #include "guard.h"
+#include "ir/helpers.h"
 #include "native.h"
 #include "options.h"
 #include "output.h"
 #include "reader.h"
+#include "request.h"
 #include <stdlib.h>
-
-/* TOSA is written as it was read, but for the tensors that the user chose. */
-static const Stage *last_stage(const Request *request) {
-  const Options *options = &request->options;
-  if (request->emit != EMIT_TOSA)
-    return request->stop_after ? request->stop_after : &pipeline_stages[pipeline_stage_count - 1];
-  return options->outputs || options->states || options->input_values ? find_stage("choose-tensors")
-                                                                      : NULL;
-}
 
 static bool run_pipeline(MlirOperation module, const Stage *last) {
   for (const Stage *stage = pipeline_stages; last && stage <= last; stage++) {
@@ -30,14 +23,14 @@ static bool produce(MlirOperation module, const Source *source, const Request *r
                     Output *output) {
   if (request->emit == EMIT_REPORT)
     return inspect_model(module, request->report_format, output_append, output);
-  if (!run_pipeline(module, last_stage(request)))
+  if (!run_pipeline(module, request->last_stage))
     return false;
   guard_enter_stage("emit");
   if (request->emit == EMIT_HEADER)
     return pipeline_translate(module, output_append, output);
   MlirOpPrintingFlags flags = mlirOpPrintingFlagsCreate();
   if (request->emit == EMIT_TOSA)
-    pipeline_unconfigure(module);
+    unconfigure_module(module);
   /* What a reader made has the names of its layers for locations. */
   if (request->emit == EMIT_TOSA && !source_is_mlir(source)) {
     mlirOperationSetLocation(module, mlirLocationUnknownGet(mlirOperationGetContext(module)));
@@ -48,26 +41,26 @@ static bool produce(MlirOperation module, const Source *source, const Request *r
   return true;
 }
 
-static MlirOperation read_mlir(MlirContext context, const Source *source, const Options *options) {
+static MlirOperation read_mlir(MlirContext context, const Source *source, MlirOperation settings) {
   MlirOperation module = read_module(context, source);
   if (mlirOperationIsNull(module))
     return module;
   if (source->format == FORMAT_TOSA)
     adopt_tensor_names(module);
-  pipeline_configure(module, options);
+  copy_attributes(settings, module);
   return module;
 }
 
 static bool compile(const Source *source, const Request *request) {
-  MlirContext context = pipeline_create_context();
+  MlirContext context = request->settings.context;
   diagnostics_attach(context, source);
   Depfile depfile;
   depfile_start(&depfile, request->output);
   if (!source->is_stdin)
     depfile_add(&depfile, source->path);
   MlirOperation module = source_is_mlir(source)
-                             ? read_mlir(context, source, &request->options)
-                             : read_native(context, source, &request->options, &depfile);
+                             ? read_mlir(context, source, request->settings.module)
+                             : read_native(context, source, request->settings.module, &depfile);
   bool ok = !mlirOperationIsNull(module);
   if (ok) {
     Output output = {0};
@@ -77,7 +70,6 @@ static bool compile(const Source *source, const Request *request) {
     mlirOperationDestroy(module);
   }
   output_free(&depfile.text);
-  mlirContextDestroy(context);
   return ok;
 }
 

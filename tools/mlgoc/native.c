@@ -1,6 +1,7 @@
 #include "native.h"
 #include "diagnostics.h"
 #include "guard.h"
+#include "ir/helpers.h"
 #include "read/read.h"
 #include <sys/stat.h>
 
@@ -21,7 +22,7 @@ static void on_note(void *context, const char *text) {
   report_note(((const Reading *)context)->all.path, "%s", text);
 }
 
-MlirOperation read_native(MlirContext context, const Source *source, const Options *options,
+MlirOperation read_native(MlirContext context, const Source *source, MlirOperation settings,
                           Depfile *depfile) {
   /* The default name of the model comes from this location. */
   MlirStringRef path = mlirStringRefCreateFromCString(source->path);
@@ -35,7 +36,7 @@ MlirOperation read_native(MlirContext context, const Source *source, const Optio
                                .on_dependency = on_dependency,
                                .on_note = on_note,
                                .context = &reading};
-  pipeline_configure(module, options);
+  copy_attributes(settings, module);
   guard_enter_reader(source);
   if (read_model(module, &request))
     return module;

@@ -6,9 +6,8 @@
 #include "pipeline.h"
 #include "source.h"
 
-/* The model as TOSA, configured with `options`, or a null operation once the errors are reported.
- */
-MlirOperation read_native(MlirContext context, const Source *source, const Options *options,
+/* The model as TOSA, with the attributes of `settings`; or null, once the errors are reported. */
+MlirOperation read_native(MlirContext context, const Source *source, MlirOperation settings,
                           Depfile *depfile);
 
 #endif

@@ -45,7 +45,6 @@ static Entry choose_entry(const Model *model, Vector signatures) {
 /* The signature's name for each of `indices`, else the tensor's. One tensor may be there twice. */
 static const char **port_names(Frame *frame, Vector indices, Vector maps, const char *unnamed) {
   Compilation *c = frame->model->r->c;
-  typedef LIST(const char *) Names;
   Map given = {0};
   for (int64_t m = (int64_t)maps.count; m--;) {
     const Table map = table_at(maps, m);

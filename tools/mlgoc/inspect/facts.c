@@ -2,7 +2,7 @@
 #include "../guard.h"
 #include "inspect.h"
 #include "ir/layers.h"
-#include <string.h>
+#include "options.h"
 
 typedef struct {
   ReportFormat format;
@@ -60,12 +60,6 @@ static int64_t total_multiply_adds(Compilation *c) {
   return total;
 }
 
-static bool is_disabled(Compilation *c, const char *rewrite) {
-  const char *disabled = get_string(c->module, "mlgo.disabled");
-  return disabled && (same_text(disabled, "all") ||
-                      strstr(format(c, "\n%s\n", disabled), format(c, "\n%s\n", rewrite)));
-}
-
 static bool run_stages(Compilation *c, Facts *facts) {
   for (const Stage *stage = pipeline_stages; !same_text(stage->name, "mlgo-emit"); stage++) {
     const uint64_t before = stage->is_rewrite ? fingerprint(c) : 0;
@@ -77,9 +71,9 @@ static bool run_stages(Compilation *c, Facts *facts) {
       facts->multiply_adds = total_multiply_adds(c);
     if (stage->is_rewrite)
       PUSH(c, facts->rewrites,
-           (RewriteFacts){stage->name, is_disabled(c, stage->name) ? "disabled"
-                                       : fingerprint(c) != before  ? "fired"
-                                                                   : "idle"});
+           (RewriteFacts){stage->name, is_disabled(c, stage)      ? "disabled"
+                                       : fingerprint(c) != before ? "fired"
+                                                                  : "idle"});
   }
   return true;
 }

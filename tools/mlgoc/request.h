@@ -1,9 +1,9 @@
-/* The command line. */
-#ifndef MLGOC_OPTIONS_H
-#define MLGOC_OPTIONS_H
+/* The command line. The options that the passes read are in passes/options.c. */
+#ifndef MLGOC_REQUEST_H
+#define MLGOC_REQUEST_H
 
 #include "inspect/inspect.h"
-#include "pipeline.h"
+#include "ir/compilation.h"
 
 typedef enum { EMIT_HEADER, EMIT_IR, EMIT_TOSA, EMIT_REPORT } Emit;
 
@@ -13,10 +13,10 @@ typedef struct {
   const char *depfile; /* or NULL */
   Emit emit;
   ReportFormat report_format;
-  const Stage *stop_after; /* NULL: run every stage */
-  Options options;
-  /* Owned; `options` points at them. */
-  char *shapes, *disabled, *class_name, *outputs, *states, *input_values;
+  const Stage *last_stage; /* NULL: none runs */
+  const char *class_name;  /* from --pass-pipeline, or NULL */
+  /* Its context is the run's. Its module is empty, and has the options as attributes. */
+  Compilation settings;
 } Request;
 
 enum { REQUEST_PROCEED = -1, EXIT_USAGE = 2 };
@@ -24,8 +24,5 @@ enum { REQUEST_PROCEED = -1, EXIT_USAGE = 2 };
 /* Fills a zeroed request. Returns REQUEST_PROCEED, or the exit status if all is said and done. */
 int request_parse(Request *request, int argc, char **argv);
 void request_free(Request *request);
-
-/* The "mlgo-" that starts the names of our own passes may be left out. */
-const Stage *find_stage(const char *name);
 
 #endif
