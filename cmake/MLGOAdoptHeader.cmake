@@ -7,8 +7,16 @@ if(text MATCHES "The model ([A-Za-z0-9_]+), compiled by mlgoc")
   # C has no namespaces, so the identifiers are renamed. A tensor that happens to have such a name
   # keeps it: it follows a dot or a quote, or is declared as an array.
   set(old "${CMAKE_MATCH_1}")
-  foreach(suffix t init run input output describe)
+  foreach(suffix t scratch_t max_rows init run run_rows input output describe)
     string(REGEX REPLACE "([^A-Za-z0-9_.\"])${old}(_${suffix}[^[A-Za-z0-9_])" "\\1${CLASS}\\2"
+      text "${text}")
+  endforeach()
+  string(REGEX MATCHALL "static const [a-z0-9_]+ ${old}_(in|out)_[A-Za-z0-9_]+" constants "${text}")
+  string(REGEX MATCHALL "static inline [a-z0-9_]+ ${old}_(in|out|quantize|dequantize)_[A-Za-z0-9_]+"
+    conversions "${text}")
+  foreach(declaration IN LISTS constants conversions)
+    string(REGEX REPLACE "^.* ${old}_" "" suffix "${declaration}")
+    string(REGEX REPLACE "([^A-Za-z0-9_.\"])${old}(_${suffix}[^A-Za-z0-9_])" "\\1${CLASS}\\2"
       text "${text}")
   endforeach()
   string(REGEX REPLACE "([^A-Za-z0-9_])${old}_mlgo_" "\\1${CLASS}_mlgo_" text "${text}")

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char implementation_mark[] = "/* The rest of this file is the implementation. */\n";
+
 static MlirAttribute string_attribute(Compilation *c, const char *text) {
   return mlirStringAttrGet(c->context, ref(text));
 }
@@ -109,8 +111,18 @@ const OptionInfo option_table[] = {
      "direct sums a float convolution product by product, without\n"
      "Winograd's method (default: fast)",
      NULL},
+    {"scratch", "external-scratch", FIELD(external_scratch), OPTION_CHOICE, "internal|external",
+     "external leaves it out of the instance, and each run is given it\n"
+     "(default: internal)",
+     NULL},
+    {"reuse-input", "reuse-input", FIELD(reuse_input), OPTION_FLAG, NULL,
+     "let a run overwrite the inputs, for a smaller instance", NULL},
+    {"symbols", "symbols", FIELD(symbols), OPTION_TEXT, "PREFIX",
+     "let the header link to a copy of itself that is compiled elsewhere", parse_name},
     {"disable", "disable", FIELD(disabled), OPTION_LIST, "REWRITE,...",
      "skip these rewrites, or all", parse_rewrite},
+    {NULL, "source", FIELD(as_source), OPTION_FLAG, NULL, "write a source file, not a header",
+     NULL},
     {NULL, "no-guard", FIELD(no_guard), OPTION_FLAG, NULL, "write no include guard", NULL},
 };
 
@@ -221,4 +233,11 @@ void read_options(Compilation *c) {
   }
   if (c->options.target)
     parse_target(c, c->options.target);
+  if (c->options.symbols)
+    parse_name(c, c->options.symbols);
+  if (c->options.symbols && c->options.as_source)
+    fail(c, "--symbols is for a header, not for a source file");
+  if (c->options.reuse_input && c->options.external_scratch)
+    fail(c, "--reuse-input puts the inputs in the scratch, so that cannot be external; to share "
+            "memory, put whole instances in a union");
 }

@@ -52,6 +52,9 @@ void record_setting(struct Compilation *c, Setting setting);
 /* Fills `c->options` from the module. */
 void read_options(struct Compilation *c);
 
+/* The line that ends the header, in what `as_source` gives. */
+extern const char implementation_mark[];
+
 /* Whether --disable turns the stage off. */
 bool is_disabled(const struct Compilation *c, const Stage *stage);
 /* The "mlgo-" that starts the names of our own passes may be left out. Fails if there is none. */

@@ -54,17 +54,17 @@ static void emit_section(Emitter *e, Section *section, bool is_optional) {
                        section->schedule));
 }
 
-static Values begin_public_function(Emitter *e, const char *suffix, MlirType result_type,
-                                    size_t count) {
-  const MlirType types[] = {c_type(e, format(e->c, "%s_t *", e->name)), c_type(e, "const char *")};
+/* Its second parameter, if it has one, is the scratch. */
+static Values begin_instance_function(Emitter *e, const char *suffix, size_t count) {
+  const MlirType types[] = {c_type(e, format(e->c, "%s_t *", e->name)), c_type(e, "char *")};
   const Values parameters = begin_function(
-      e, use(e, PLAIN, "api"), format(e->c, "%s_%s", e->name, suffix), result_type, count, types);
+      e, use(e, PLAIN, "api"), format(e->c, "%s_mlgo_%s", e->name, suffix), NO_TYPE, count, types);
   e->instance = parameters.items[0];
   return parameters;
 }
 
 static void emit_init(Emitter *e, Operations originals) {
-  begin_public_function(e, "init", NO_TYPE, 1);
+  begin_instance_function(e, "init", 1);
   const MlirValue size = literal(e, index_type(e), format(e->c, "sizeof(%s_t)", e->name));
   call_kernel(e, PLAIN, "clear", NO_TYPE, VALUES(e->instance, size));
   for (size_t i = 0; i < originals.count; i++) {
@@ -81,10 +81,8 @@ static void emit_init(Emitter *e, Operations originals) {
 }
 
 static void emit_run(Emitter *e, Sections sections) {
-  begin_public_function(e, "run", NO_TYPE, 1);
+  const MlirValue unaligned = begin_instance_function(e, "run", 2).items[1];
   const MlirType bytes = c_type(e, "char *");
-  const MlirValue unaligned =
-      call_kernel(e, PLAIN, "member", bytes, VALUES(e->instance, literal(e, bytes, "scratch")));
   const MlirValue scratch = call_kernel(e, PLAIN, "align", bytes,
                                         VALUES(unaligned, index_literal(e, scratch_alignment(e))));
   MlirValue callers_modes = NO_VALUE;
@@ -117,15 +115,17 @@ static void emit_run(Emitter *e, Sections sections) {
   end_function(e, NO_VALUES);
 }
 
-static void emit_lookup(Emitter *e, const char *suffix, size_t first, size_t count) {
-  Values arguments = begin_public_function(e, suffix, c_type(e, "void *"), 2);
-  PUSH(e->c, arguments, index_literal(e, (int64_t)first));
-  PUSH(e->c, arguments, index_literal(e, (int64_t)(first + count)));
-  end_function(
-      e, VALUES(call(e, format(e->c, "%s_mlgo_find", e->name), c_type(e, "void *"), arguments)));
+/* It goes round all that stands in the module. */
+static void emit_guard(Emitter *e, MlirOperation top) {
+  Compilation *c = e->c;
+  const char *guard = c->options.no_guard ? NULL : guard_name(e);
+  set_string(top, "value",
+             guard ? format(c, "%s#ifndef %s\n#define %s\n", banner(e), guard, guard) : banner(e));
+  if (guard)
+    verbatim(e, "#endif\n");
 }
 
-static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
+static void finish_text(Emitter *e, Sections sections) {
   Compilation *c = e->c;
   Text undefinitions = {0};
   append(c, &undefinitions, "%s#undef %s_mlgo_trace\n#undef %s_mlgo_layer_kinds\n",
@@ -137,11 +137,6 @@ static void finish_text(Emitter *e, MlirOperation top, Sections sections) {
       append(c, &undefinitions, "#undef %s\n", section->schedule);
   }
   verbatim(e, text_of(&undefinitions));
-  const char *guard = c->options.no_guard ? NULL : guard_name(e);
-  set_string(top, "value",
-             guard ? format(c, "%s#ifndef %s\n#define %s\n", banner(e), guard, guard) : banner(e));
-  if (guard)
-    verbatim(e, "#endif\n");
 }
 
 static bool uses_floats(Compilation *c) {
@@ -162,7 +157,11 @@ bool emit_c(Compilation *c) {
   const Sections sections = list_sections(&e);
 
   const MlirOperation top = verbatim(&e, "");
+  list_public_functions(&e);
   verbatim(&e, declarations(&e));
+  if (c->options.as_source)
+    emit_guard(&e, top);
+  verbatim(&e, implementation_begin(&e));
   sections.items[0].kernels = verbatim(&e, "");
   emit_constants(&e);
   verbatim(&e, trace_hook(&e));
@@ -173,12 +172,11 @@ bool emit_c(Compilation *c) {
   verbatim(&e, descriptor(&e));
   emit_init(&e, originals);
   emit_run(&e, sections);
-  emit_lookup(&e, "input", 0, e.inputs.count);
-  emit_lookup(&e, "output", e.inputs.count, e.outputs.count);
-
-  verbatim(&e, cpp_class(&e));
-
-  finish_text(&e, top, sections);
+  verbatim(&e, definitions(&e));
+  finish_text(&e, sections);
+  verbatim(&e, implementation_end(&e));
+  if (!c->options.as_source)
+    emit_guard(&e, top);
   erase_all(originals);
   return true;
 }

@@ -2,6 +2,7 @@
 #ifndef MLGO_EMIT_EMIT_H
 #define MLGO_EMIT_EMIT_H
 
+#include "ir/quantization.h"
 #include "ir/steps.h"
 #include "targets.h"
 
@@ -28,8 +29,17 @@ typedef struct {
 typedef struct {
   MlirOperation buffer;
   const char *member;
+  Element element; /* as the user sees it */
+  Shape shape;
+  Quantization quantization;
+  int open_axis; /* or -1 */
 } Port;
 typedef LIST(Port) Ports;
+
+/* NAME_`suffix`, as C. `arguments` pass its parameters on. */
+typedef struct {
+  const char *comment, *result, *suffix, *parameters, *arguments, *body;
+} PublicFunction;
 
 typedef struct {
   Compilation *c;
@@ -37,6 +47,7 @@ typedef struct {
   struct Library *library;
   Isa isa; /* of the code being emitted */
   Ports inputs, outputs, variables;
+  LIST(PublicFunction) functions;
   Map places; /* by buffer, its member; by constant's data, its name */
   Map steps;  /* by operation */
   LIST(Routine *) routines;
@@ -93,13 +104,37 @@ void name_constant(Emitter *e, MlirOperation op);
 void emit_constants(Emitter *e);
 
 /* interface.c */
+/* Fills in each @key@ of an embedded template. `fields` are keys and values in turn, then NULL;
+   any other key is the model's name. */
+const char *fill_in(Emitter *e, const char *path, const char *const *fields);
 void collect_ports(Emitter *e);
+/* The inputs, and then the outputs. */
+size_t port_count(const Emitter *e);
+const Port *port_at(const Emitter *e, size_t index);
 int scratch_alignment(const Emitter *e);
 const char *banner(Emitter *e);
 const char *declarations(Emitter *e);
+const char *implementation_begin(Emitter *e);
+const char *implementation_end(Emitter *e);
+
+/* descriptor.c */
 const char *descriptor(Emitter *e);
 const char *trace_hook(Emitter *e);
-const char *cpp_class(Emitter *e);
+
+/* functions.c */
+void list_public_functions(Emitter *e);
+bool returns_half(const Emitter *e);
+const char *prototypes(Emitter *e);
+const char *definitions(Emitter *e);
+/* For --symbols: what goes before the implementation, and after it. */
+const char *link_to_symbols(Emitter *e);
+const char *define_symbols(Emitter *e);
+
+/* conversions.c */
+/* Of the constant that holds the port's "scale" or "zero_point", or the array of them. */
+const char *scale_name(Emitter *e, const Port *port, const char *what);
+const char *scale_constants(Emitter *e);
+void add_conversions(Emitter *e);
 
 /* guard.c */
 const char *guard_name(Emitter *e);

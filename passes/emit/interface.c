@@ -1,12 +1,14 @@
-/* What a header shows its user: the banner, the instance, the descriptor and the C++ class. */
+/* What a header shows its user: the banner, the instance and the C++ class. */
 #include "emit/emit.h"
+
+#include "ir/interface.h"
+#include "options.h"
 
 #include <ctype.h>
 #include <mlgo/version.h>
 #include <string.h>
 
-/* Fills in each @key@ of an embedded template. `fields` are keys and values in turn, then NULL. */
-static const char *fill_in(Emitter *e, const char *path, const char *const *fields) {
+const char *fill_in(Emitter *e, const char *path, const char *const *fields) {
   Text text = {0};
   const char *rest = embedded_file(e->c, path);
   for (const char *open; (open = strchr(rest, '@')); rest = strchr(open + 1, '@') + 1) {
@@ -49,24 +51,39 @@ static void name_members(Emitter *e, Ports ports, const char *space) {
   }
 }
 
+static Port port_of(Compilation *c, MlirOperation buffer) {
+  const char *type = get_string(buffer, "type");
+  const MlirAttribute sizes = get_attribute(buffer, "shape");
+  Port port = {.buffer = buffer,
+               .element = type ? element_named(type) : element_of(result(buffer)),
+               .quantization = quantization_from(c, get_attribute(buffer, "quantization")),
+               .open_axis = open_axis(buffer)};
+  for (int d = 0; sizes.ptr && d < mlirDenseArrayGetNumElements(sizes); d++)
+    append_size(c, &port.shape, get_element(buffer, "shape", d));
+  return port;
+}
+
 void collect_ports(Emitter *e) {
   Ports *const lists[] = {&e->inputs, &e->outputs, &e->variables};
   const char *const spaces[] = {"in", "out", "state"};
   for (size_t i = 0; i < COUNT_OF(lists); i++) {
     FOR_EACH_OP (op, region_block(e->c->module, 0))
       if (is_buffer_in(op, spaces[i]))
-        PUSH(e->c, *lists[i], (Port){.buffer = op});
+        PUSH(e->c, *lists[i], port_of(e->c, op));
     name_members(e, *lists[i], spaces[i]);
   }
+  FOR_EACH_OP (op, region_block(e->c->module, 0))
+    if (is_buffer_in(op, "rows"))
+      map_put(e->c, &e->places, op.ptr, (void *)"rows");
 }
 
-static Element port_element(const Port *port) {
-  const char *type = get_string(port->buffer, "type");
-  return type ? element_named(type) : element_of(result(port->buffer));
+size_t port_count(const Emitter *e) {
+  return e->inputs.count + e->outputs.count;
 }
 
-static int port_rank(const Port *port) {
-  return (int)mlirDenseArrayGetNumElements(get_attribute(port->buffer, "shape"));
+const Port *port_at(const Emitter *e, size_t index) {
+  return index < e->inputs.count ? &e->inputs.items[index]
+                                 : &e->outputs.items[index - e->inputs.count];
 }
 
 static void append_port_list(Emitter *e, Text *text, const char *title, Ports ports) {
@@ -74,9 +91,11 @@ static void append_port_list(Emitter *e, Text *text, const char *title, Ports po
   for (size_t i = 0; i < ports.count; i++) {
     const Port *port = &ports.items[i];
     append(e->c, text, "     %-40s ", port->member);
-    for (int d = 0; d < port_rank(port); d++)
-      append(e->c, text, "%" PRId64 " x ", get_element(port->buffer, "shape", d));
-    append(e->c, text, "%s\n", elements[port_element(port)].name);
+    for (int d = 0; d < port->shape.rank; d++)
+      append(e->c, text, "%s%" PRId64 " x ", d == port->open_axis ? "up to " : "",
+             port->shape.sizes[d]);
+    const char *scales = spell_quantization(e->c, &port->quantization);
+    append(e->c, text, "%s%s%s\n", elements[port->element].name, *scales ? ", " : "", scales);
   }
 }
 
@@ -97,12 +116,14 @@ const char *banner(Emitter *e) {
 static void append_members(Emitter *e, Text *text, const char *space, Ports ports) {
   append(e->c, text, "  struct {\n%s", ports.count ? "" : "    char none;\n");
   for (size_t i = 0; i < ports.count; i++)
-    append(e->c, text, "    %s %s[%" PRId64 "];\n", elements[port_element(&ports.items[i])].c_type,
+    append(e->c, text, "    %s %s[%" PRId64 "];\n", elements[ports.items[i].element].c_type,
            ports.items[i].member, larger(1, count_of(result(ports.items[i].buffer))));
   append(e->c, text, "  } %s;\n", space);
 }
 
 int scratch_alignment(const Emitter *e) {
+  if (e->c->options.reuse_input)
+    return 1; /* it starts where the instance does */
   return e->c->options.small || get_int(e->c->module, "mlgo.scratch_bytes") < 64 ? 8 : 64;
 }
 
@@ -136,85 +157,113 @@ static int64_t largest_object(Emitter *e) {
   return largest;
 }
 
-const char *declarations(Emitter *e) {
-  Compilation *c = e->c;
-  Text members = {0};
-  append_members(e, &members, "in", e->inputs);
-  append_members(e, &members, "out", e->outputs);
-  append(c, &members, "  /* The rest is private. */\n");
+static int64_t scratch_size(Emitter *e) {
+  return get_int(e->c->module, "mlgo.scratch_bytes") + scratch_alignment(e) - 1;
+}
+
+/* With --reuse-input, the instance starts with the scratch, and `in` lies inside that. */
+static void append_reused_inputs(Emitter *e, Text *text) {
+  const int64_t before = get_int(e->c->module, "mlgo.inputs_offset");
+  int64_t after = scratch_size(e) - before;
+  for (size_t i = 0; i < e->inputs.count; i++)
+    after -= bytes_of(result(e->inputs.items[i].buffer));
+  if (before)
+    append(e->c, text, "  int64_t scratch_before[%" PRId64 "]; /* private */\n", before / 8);
+  append_members(e, text, "in", e->inputs);
+  append(e->c, text, "  int64_t scratch_after[%" PRId64 "]; /* private */\n",
+         larger(1, (after + 7) / 8));
+}
+
+static const char *instance_members(Emitter *e) {
+  const Options *options = &e->c->options;
+  Text text = {0};
+  if (options->reuse_input)
+    append_reused_inputs(e, &text);
+  else
+    append_members(e, &text, "in", e->inputs);
+  append_members(e, &text, "out", e->outputs);
+  append(e->c, &text, "  /* The rest is private. */\n");
   if (e->variables.count)
-    append_members(e, &members, "state", e->variables);
-  append(c, &members, "  char scratch[%" PRId64 "];\n  char isa[1];\n",
-         get_int(c->module, "mlgo.scratch_bytes") + scratch_alignment(e) - 1);
+    append_members(e, &text, "state", e->variables);
+  if (options->max_rows)
+    append(e->c, &text, "  int32_t rows[1];\n");
+  if (!options->reuse_input && !options->external_scratch)
+    append(e->c, &text, "  char scratch[%" PRId64 "];\n", scratch_size(e));
+  append(e->c, &text, "  char isa[1];\n");
+  return text.items;
+}
 
-  const char *types = strstr(embedded_file(c, "model.h"), "typedef");
+/* One half of <mlgo/model.h>, which defines two types. */
+static const char *shared_types(Emitter *e, const char *guard, const char *first,
+                                const char *second) {
+  const char *half = strstr(embedded_file(e->c, "model.h"), format(e->c, "#define %s", guard));
+  const char *types = strstr(half, "typedef");
   const int length = (int)(strstr(types, "\n\n#endif") - types);
-  return fill_in(e, "emit/declarations.in",
-                 NAMES("members", members.items, "model_types", format(c, "%.*s", length, types),
-                       "layer_kinds", format(c, "%" PRId64, get_int(c->module, "mlgo.layer_kinds")),
-                       "small", c->options.small ? "1" : "0", "ieee_begin",
-                       for_floats(e, "emit/ieee_begin.in"), "largest_object",
-                       format(c, "%" PRId64, largest_object(e)), "hide_macros",
-                       for_each_possible_macro(e, "emit/hide_macro.in"), NULL));
-}
-
-const char *descriptor(Emitter *e) {
-  Compilation *c = e->c;
-  Text sizes = {0}, tensors = {0};
-  int size_count = 0;
-  for (size_t i = 0; i < e->inputs.count + e->outputs.count; i++) {
-    const Port *port =
-        i < e->inputs.count ? &e->inputs.items[i] : &e->outputs.items[i - e->inputs.count];
-    append(c, &tensors, "    {%s, \"%s\", %d, %s_mlgo_sizes + %d, %s(%s_t, %s), %" PRId64 "},\n",
-           quoted(c, get_string(port->buffer, "name")), elements[port_element(port)].name,
-           port_rank(port), e->name, size_count, use(e, PLAIN, "offset_of"), e->name,
-           (const char *)map_get(&e->places, port->buffer.ptr), bytes_of(result(port->buffer)));
-    for (int d = 0; d < port_rank(port); d++, size_count++)
-      append(c, &sizes, "%" PRId64 ", ", get_element(port->buffer, "shape", d));
-  }
-  return fill_in(e, "emit/descriptor.in",
-                 NAMES("sizes", text_of(&sizes), "tensors", text_of(&tensors), "input_count",
-                       format(c, "%zu", e->inputs.count), "output_count",
-                       format(c, "%zu", e->outputs.count), "same_text", use(e, PLAIN, "same_text"),
-                       NULL));
-}
-
-const char *trace_hook(Emitter *e) {
-  Compilation *c = e->c;
-  Text steps = {0};
-  for (size_t i = 0; i < e->numbered_steps.count; i++) {
-    const MlirValue output = step_output(e->numbered_steps.items[i]);
-    const char *member = map_get(&e->places, producer(output).ptr);
-    append(c, &steps, "    {\"%s\", \"%s\", %d, %s, %" PRId64 "},\n",
-           step_label(c, e->numbered_steps.items[i]), elements[element_of(output)].name, !member,
-           member ? format(c, "%s(%s_t, %s)", use(e, PLAIN, "offset_of"), e->name, member)
-                  : format(c, "%" PRId64, get_int(producer(output), "offset")),
-           count_of(output));
-  }
-  return fill_in(e, "emit/trace.in", NAMES("steps", text_of(&steps), NULL));
+  return fill_in(e, "emit/types.in",
+                 NAMES("guard", guard, "types", format(e->c, "%.*s", length, types), "first", first,
+                       "second", second, NULL));
 }
 
 /* LLVM reads the result as int64_t or as float, unchecked, so a scalar is widened to those. */
-const char *cpp_class(Emitter *e) {
+static const char *cpp_class(Emitter *e) {
   Compilation *c = e->c;
   const Port *port = e->outputs.items;
   const char *type = "void", *statement = "";
   if (e->outputs.count && count_of(result(port->buffer)) == 1) {
-    const Element element = port_element(port);
-    const bool is_half = elements[element].is_float && element != F32;
-    const char *value = format(c, "reflectionMap.instance.out.%s[0]", port->member);
-    if (is_half)
-      value = format(c, "%s(static_cast<int16_t>(%s))",
-                     use(e, PLAIN, format(c, "f32_from_%s", elements[element].name)), value);
-    type = elements[element].is_float ? "float" : "int64_t";
-    statement = format(c, "\n    return %s;", value);
+    type = elements[port->element].is_float ? "float" : "int64_t";
+    statement = returns_half(e)
+                    ? format(c, "\n    return %s_mlgo_result(&reflectionMap.instance);", e->name)
+                    : format(c, "\n    return reflectionMap.instance.out.%s[0];", port->member);
   }
   const char *name = safe_identifier(c, e->name);
   if (is_among(name, NAMES("main", "std", "llvm", "reflectionMap", "getBufferForName", "tm",
                            "timeval", "timespec", "uint", "ulong", "ushort", NULL)))
     name = format(c, "%s_", name);
+  const bool has_scratch = c->options.external_scratch;
   return fill_in(e, "emit/class.in",
-                 NAMES("class", name, "result_type", type, "return", statement, "ieee_end",
-                       for_floats(e, "emit/ieee_end.in"), "restore_macros",
-                       for_each_possible_macro(e, "emit/restore_macro.in"), NULL));
+                 NAMES("class", name, "result_type", type, "return", statement, "scratch",
+                       has_scratch ? format(c, "\n    %s_scratch_t scratch;", e->name) : "",
+                       "scratch_argument", has_scratch ? ", &reflectionMap.scratch" : "", NULL));
+}
+
+const char *declarations(Emitter *e) {
+  Compilation *c = e->c;
+  const char *types =
+      format(c, "%s%s", shared_types(e, "MLGO_MODEL_TYPES", "mlgo_tensor", "mlgo_model"),
+             shared_types(e, "MLGO_MODEL_DETAILS", "mlgo_tensor_details", "mlgo_details"));
+  const char *scratch_type =
+      c->options.external_scratch
+          ? fill_in(e, "emit/scratch.in",
+                    NAMES("bytes", format(c, "%" PRId64, scratch_size(e)), NULL))
+          : "";
+  const char *rows = c->options.max_rows ? format(c, "enum { %s_max_rows = %" PRId64 " };\n\n",
+                                                  e->name, c->options.max_rows)
+                                         : "";
+  const char *text = fill_in(
+      e, "emit/declarations.in",
+      NAMES("members", instance_members(e), "model_types", types, "scratch_type", scratch_type,
+            "constants", format(c, "%s%s", rows, scale_constants(e)), "prototypes", prototypes(e),
+            "largest_object", format(c, "%" PRId64, largest_object(e)), "hide_macros",
+            for_each_possible_macro(e, "emit/hide_macro.in"), NULL));
+  return format(c, "%s\n%s%s", text, cpp_class(e),
+                for_each_possible_macro(e, "emit/restore_macro.in"));
+}
+
+const char *implementation_begin(Emitter *e) {
+  Compilation *c = e->c;
+  return format(
+      c, "%s\n%s%s%s", implementation_mark, c->options.symbols ? link_to_symbols(e) : "",
+      for_each_possible_macro(e, "emit/hide_macro.in"),
+      fill_in(e, "emit/implementation_begin.in",
+              NAMES("layer_kinds", format(c, "%" PRId64, get_int(c->module, "mlgo.layer_kinds")),
+                    "small", c->options.small ? "1" : "0", "ieee_begin",
+                    for_floats(e, "emit/ieee_begin.in"), NULL)));
+}
+
+const char *implementation_end(Emitter *e) {
+  return format(e->c, "%s%s%s",
+                fill_in(e, "emit/implementation_end.in",
+                        NAMES("ieee_end", for_floats(e, "emit/ieee_end.in"), NULL)),
+                for_each_possible_macro(e, "emit/restore_macro.in"),
+                e->c->options.symbols ? define_symbols(e) : "");
 }

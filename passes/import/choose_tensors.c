@@ -84,29 +84,29 @@ static void pin_value(Interface *in, size_t index) {
                 mlirDenseElementsAttrSplatGet(type, number));
 }
 
-static Names drop_inputs(Interface *in) {
-  Names kept = {0};
+static Signals drop_inputs(Interface *in, Signals all) {
+  Signals kept = {0};
   for (size_t i = 0; i < in->inputs.count; i++)
     if (in->is_gone[i]) {
       mlirBlockEraseArgument(in->body, (unsigned)kept.count);
       forget_pinned_shape(in->c, in->inputs.items[i]);
     } else {
-      PUSH(in->c, kept, in->inputs.items[i]);
+      PUSH(in->c, kept, all.items[i]);
     }
   return kept;
 }
 
 /* A result that is fed back stays only if it is asked for. */
-static Names drop_outputs(Interface *in) {
+static Signals drop_outputs(Interface *in, Signals all) {
   Compilation *c = in->c;
   const Names asked = c->options.outputs;
-  Names kept = {0};
+  Signals kept = {0};
   Values results = {0};
   for (size_t i = 0; i < (asked.count ? asked.count : in->outputs.count); i++) {
     const size_t index = asked.count ? find_output(in, "--output-tensor", asked.items[i]) : i;
-    if (asked.count ? find_name(kept, asked.items[i]) >= 0 : in->is_fed_back[i])
+    if (asked.count ? find_name(asked, asked.items[i]) < (ptrdiff_t)i : in->is_fed_back[i])
       continue;
-    PUSH(c, kept, in->outputs.items[index]);
+    PUSH(c, kept, all.items[index]);
     PUSH(c, results, operand(in->exit, (int)index));
   }
   mlirOperationSetOperands(in->exit, (intptr_t)results.count, results.items);
@@ -130,11 +130,12 @@ bool choose_tensors(Compilation *c) {
   if (!chooses_tensors(&c->options))
     return true;
   const MlirOperation function = entry_function(c);
+  const Signals inputs = input_signals(c, function), outputs = output_signals(c, function);
   Interface in = {.c = c,
                   .body = region_block(function, 0),
                   .exit = mlirBlockGetTerminator(region_block(function, 0)),
-                  .inputs = input_names(c, function),
-                  .outputs = output_names(c, function)};
+                  .inputs = signal_names(c, inputs),
+                  .outputs = signal_names(c, outputs)};
   if (!is_op(in.exit, "func.return"))
     fail(c, "the function must be one block that ends in 'func.return'");
   in.is_gone = NEW(c, bool, in.inputs.count);
@@ -145,8 +146,8 @@ bool choose_tensors(Compilation *c) {
     feed_back(&in, feedbacks.items[i]);
   for (size_t i = 0; i < in.inputs.count; i++)
     pin_value(&in, i);
-  const Names outputs = drop_outputs(&in);
-  set_interface(c, function, drop_inputs(&in), outputs);
+  const Signals kept = drop_outputs(&in, outputs);
+  set_interface(c, function, drop_inputs(&in, inputs), kept);
   erase_dead_operators(c, in.body);
   mlirOperationRemoveAttributeByName(c->module, ref("mlgo.input_values"));
   return true;

@@ -8,6 +8,7 @@
 enum { MAX_NAME_LENGTH = 1000 };
 
 static const char INDEX_PATH[] = "tf_saved_model.index_path";
+static const char QUANTIZATION[] = "mlgo.quantization";
 
 const char *join_names(Compilation *c, Names names) {
   Text text = {0};
@@ -43,12 +44,7 @@ MlirAttribute with_entry(Compilation *c, MlirAttribute dictionary, const char *k
   return mlirDictionaryAttrGet(c->context, (intptr_t)entries.count, entries.items);
 }
 
-static const char *tensor_name(Compilation *c, MlirOperation function, bool is_input,
-                               intptr_t index) {
-  const MlirAttribute all = get_attribute(function, is_input ? "arg_attrs" : "res_attrs");
-  MlirAttribute path = {0};
-  if (all.ptr)
-    path = mlirDictionaryAttrGetElementByName(mlirArrayAttrGetElement(all, index), ref(INDEX_PATH));
+static const char *tensor_name(Compilation *c, MlirAttribute path, bool is_input, intptr_t index) {
   if (path.ptr && mlirAttributeIsAArray(path) && mlirArrayAttrGetNumElements(path) > 0) {
     const MlirAttribute first = mlirArrayAttrGetElement(path, 0);
     const char *name = string_value(first);
@@ -63,14 +59,19 @@ static const char *tensor_name(Compilation *c, MlirOperation function, bool is_i
   return format(c, "%s%td", is_input ? "arg" : "result", index);
 }
 
-static Names tensor_names(Compilation *c, MlirOperation function, bool of_inputs) {
+static Signals signals_of(Compilation *c, MlirOperation function, bool of_inputs) {
   const MlirType type = mlirTypeAttrGetValue(get_attribute(function, "function_type"));
   const intptr_t count =
       (of_inputs ? mlirFunctionTypeGetNumInputs : mlirFunctionTypeGetNumResults)(type);
-  Names names = {0};
-  for (intptr_t i = 0; i < count; i++)
-    PUSH(c, names, tensor_name(c, function, of_inputs, i));
-  return names;
+  const MlirAttribute all = get_attribute(function, of_inputs ? "arg_attrs" : "res_attrs");
+  Signals signals = {0};
+  for (intptr_t i = 0; i < count; i++) {
+    const MlirAttribute own = all.ptr ? mlirArrayAttrGetElement(all, i) : all;
+    PUSH(c, signals,
+         (Signal){tensor_name(c, find_in(own, INDEX_PATH), of_inputs, i),
+                  find_in(own, QUANTIZATION)});
+  }
+  return signals;
 }
 
 MlirOperation entry_function(Compilation *c) {
@@ -80,26 +81,32 @@ MlirOperation entry_function(Compilation *c) {
   fail(c, "no function is chosen; run mlgo-select-entry first");
 }
 
-Names input_names(Compilation *c, MlirOperation function) {
-  return tensor_names(c, function, true);
+Signals input_signals(Compilation *c, MlirOperation function) {
+  return signals_of(c, function, true);
 }
 
-Names output_names(Compilation *c, MlirOperation function) {
-  return tensor_names(c, function, false);
+Signals output_signals(Compilation *c, MlirOperation function) {
+  return signals_of(c, function, false);
 }
 
-static MlirAttribute name_attributes(Compilation *c, Names names) {
-  MlirAttribute *dictionaries = NEW(c, MlirAttribute, names.count);
-  for (size_t i = 0; i < names.count; i++) {
-    const MlirAttribute name = mlirStringAttrGet(c->context, ref(names.items[i]));
-    const MlirNamedAttribute path = {mlirIdentifierGet(c->context, ref(INDEX_PATH)),
-                                     mlirArrayAttrGet(c->context, 1, &name)};
-    dictionaries[i] = mlirDictionaryAttrGet(c->context, 1, &path);
+Names signal_names(Compilation *c, Signals signals) {
+  Names names = {0};
+  for (size_t i = 0; i < signals.count; i++)
+    PUSH(c, names, signals.items[i].name);
+  return names;
+}
+
+static MlirAttribute signal_attributes(Compilation *c, Signals signals) {
+  MlirAttribute *all = NEW(c, MlirAttribute, signals.count);
+  for (size_t i = 0; i < signals.count; i++) {
+    const MlirAttribute name = mlirStringAttrGet(c->context, ref(signals.items[i].name));
+    all[i] = with_entry(c, all[i], INDEX_PATH, mlirArrayAttrGet(c->context, 1, &name));
+    all[i] = with_entry(c, all[i], QUANTIZATION, signals.items[i].quantization);
   }
-  return mlirArrayAttrGet(c->context, (intptr_t)names.count, dictionaries);
+  return mlirArrayAttrGet(c->context, (intptr_t)signals.count, all);
 }
 
-void set_interface(Compilation *c, MlirOperation function, Names inputs, Names outputs) {
+void set_interface(Compilation *c, MlirOperation function, Signals inputs, Signals outputs) {
   const MlirBlock body = region_block(function, 0);
   MlirType *types = NEW(c, MlirType, inputs.count + outputs.count);
   for (size_t i = 0; i < inputs.count; i++)
@@ -110,8 +117,12 @@ void set_interface(Compilation *c, MlirOperation function, Names inputs, Names o
       function, "function_type",
       mlirTypeAttrGet(mlirFunctionTypeGet(c->context, (intptr_t)inputs.count, types,
                                           (intptr_t)outputs.count, types + inputs.count)));
-  set_attribute(function, "arg_attrs", name_attributes(c, inputs));
-  set_attribute(function, "res_attrs", name_attributes(c, outputs));
+  set_attribute(function, "arg_attrs", signal_attributes(c, inputs));
+  set_attribute(function, "res_attrs", signal_attributes(c, outputs));
+}
+
+int open_axis(MlirOperation buffer) {
+  return get_attribute(buffer, "open_axis").ptr ? (int)get_int(buffer, "open_axis") : -1;
 }
 
 void build_variable(Compilation *c, const char *symbol, MlirType type, MlirAttribute initial) {

@@ -15,10 +15,20 @@ MlirAttribute with_entry(Compilation *c, MlirAttribute dictionary, const char *k
 
 /* The one that mlgo-select-entry chose. */
 MlirOperation entry_function(Compilation *c);
-Names input_names(Compilation *c, MlirOperation function);
-Names output_names(Compilation *c, MlirOperation function);
-/* Gives a function the type of its body, and these names. */
-void set_interface(Compilation *c, MlirOperation function, Names inputs, Names outputs);
+/* An input or an output. */
+typedef struct {
+  const char *name;
+  MlirAttribute quantization; /* or null; see quantization.h */
+} Signal;
+typedef LIST(Signal) Signals;
+
+Signals input_signals(Compilation *c, MlirOperation function);
+Signals output_signals(Compilation *c, MlirOperation function);
+Names signal_names(Compilation *c, Signals signals);
+/* Gives a function the type of its body, and these inputs and outputs. */
+void set_interface(Compilation *c, MlirOperation function, Signals inputs, Signals outputs);
+/* Of the buffer of an input or an output: the axis that counts rows, or -1. */
+int open_axis(MlirOperation buffer);
 /* Declares a variable at the start of the module. `initial` may be null, for zeros. */
 void build_variable(Compilation *c, const char *symbol, MlirType type, MlirAttribute initial);
 

@@ -95,7 +95,8 @@ static const Schema schemas[] = {
     /* Memory and control. `data` is a constant in memory. */
     {"mlgo.buffer", ON_BUFFERS, BUFFER_RESULT, NO_OPERANDS,
      .attributes = ATTRIBUTES(NEEDS("space", TEXT), MAY_HAVE("name", TEXT), MAY_HAVE("type", TEXT),
-                              MAY_HAVE("shape", INTEGERS), MAY_HAVE("offset", INTEGER))},
+                              MAY_HAVE("shape", INTEGERS), MAY_HAVE("offset", INTEGER),
+                              MAY_HAVE("quantization", RECORD), MAY_HAVE("open_axis", INTEGER))},
     {"mlgo.data", ON_BUFFERS, BUFFER_RESULT, NO_OPERANDS,
      .attributes = ATTRIBUTES(NEEDS("value", CONTENTS), MAY_HAVE("as_string", INTEGER))},
     {"mlgo.initialize", ON_BUFFERS, NO_RESULT,

@@ -12,6 +12,8 @@ static bool is_of_kind(MlirAttribute value, AttributeKind kind) {
     return mlirAttributeIsADenseI64Array(value);
   case FLOAT:
     return mlirAttributeIsAFloat(value);
+  case RECORD:
+    return mlirAttributeIsADictionary(value);
   case TEXT:
     return mlirAttributeIsAString(value);
   default:

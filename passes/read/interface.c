@@ -16,10 +16,11 @@ const Shape *pinned_shape(Reader *r, const char *name) {
 
 Value declare_input(Reader *r, const char *name, Element element, Shape declared) {
   Compilation *c = r->c;
-  const Shape shape = new_value(r, element, input_shape(c, name, declared))->shape;
+  const Value outline = new_value(r, element, input_shape(c, name, declared));
+  const Shape shape = outline->shape;
   MlirValue argument = mlirBlockAddArgument(region_block(r->state->function, 0),
                                             tensor_type(r, element, &shape), c->location);
-  PUSH(c, r->state->inputs, (NamedValue){name, NULL});
+  PUSH(c, r->state->inputs, (NamedValue){.name = name, .value = outline});
 
   Scalar pinned;
   if (find_input_value(c, name, element, &pinned))
@@ -33,27 +34,36 @@ Value declare_input(Reader *r, const char *name, Element element, Shape declared
   return relabel(flip_top_bit(from_ir(r, argument, held, shape)), element);
 }
 
-void declare_output(Reader *r, const char *name, Value value) {
+void quantize_input(Reader *r, const char *name, Quantization q) {
+  for (size_t i = r->state->inputs.count; q.count && i-- > 0;)
+    if (same_text(r->state->inputs.items[i].name, name)) {
+      r->state->inputs.items[i].quantization = q;
+      return;
+    }
+}
+
+void declare_output(Reader *r, const char *name, Value value, Quantization q) {
   /* ONNX cannot name an output as an input, which PyTorch can: see python/mlgoc/convert.py. */
   int disguise = 0;
   sscanf(name, "mlgoc.output%*[0-9].%n", &disguise);
   name += disguise;
-  PUSH(r->c, r->state->outputs, (NamedValue){name, value});
+  PUSH(r->c, r->state->outputs, (NamedValue){name, value, q});
 }
 
-void offer_tensor(Reader *r, const char *name, Value value) {
+void offer_tensor(Reader *r, const char *name, Value value, Quantization q) {
   if (r->c->options.outputs.count || r->c->options.states.count)
-    map_put(r->c, &r->state->offered, intern(r->c, name), (void *)value);
+    *(NamedValue *)map_entry(r->c, &r->state->offered, intern(r->c, name), sizeof(NamedValue)) =
+        (NamedValue){name, value, q};
 }
 
 void name_function(Reader *r, const char *name) {
   r->state->function_name = name;
 }
 
-static Value find_named(NamedValues values, const char *name) {
+static const NamedValue *find_named(NamedValues values, const char *name) {
   for (size_t i = 0; i < values.count; i++)
     if (same_text(values.items[i].name, name))
-      return values.items[i].value;
+      return &values.items[i];
   return NULL;
 }
 
@@ -65,13 +75,13 @@ static Names names_of(Compilation *c, NamedValues values) {
 }
 
 static void keep(Reader *r, NamedValues *kept, const char *option, const char *name) {
-  Value value = find_named(r->state->outputs, name);
+  const NamedValue *value = find_named(r->state->outputs, name);
   if (!value)
     value = map_get(&r->state->offered, intern(r->c, name));
   expect(r, value, "%s names '%s', but the model has no such tensor; its outputs are: %s", option,
          name, join_names(r->c, names_of(r->c, r->state->outputs)));
   if (!find_named(*kept, name))
-    PUSH(r->c, *kept, (NamedValue){name, value});
+    PUSH(r->c, *kept, *value);
 }
 
 /* All that mlgo-choose-tensors will look for. */
@@ -126,10 +136,20 @@ static void erase_unneeded(Compilation *c, MlirBlock block) {
         erase_unneeded(c, region_block(ops.items[i], side));
 }
 
+static Signals signals_for(Compilation *c, NamedValues values) {
+  Signals signals = {0};
+  for (const NamedValue *x = values.items; x != values.items + values.count; x++) {
+    const bool fits = quantization_fits(&x->quantization, x->value->element, &x->value->shape);
+    PUSH(
+        c, signals,
+        (Signal){x->name, fits ? quantization_attribute(c, &x->quantization) : (MlirAttribute){0}});
+  }
+  return signals;
+}
+
 bool finish_function(Reader *r) {
   Compilation *c = r->c;
-  const Names inputs = names_of(c, r->state->inputs);
-  check_pinned_names(c, inputs);
+  check_pinned_names(c, names_of(c, r->state->inputs));
   const NamedValues kept = kept_outputs(r);
   if (!report_problems(r, kept))
     return false;
@@ -145,6 +165,6 @@ bool finish_function(Reader *r) {
       finish_draft(r, r->state->function, "func.func", NO_VALUES, (Types){0});
   const char *name = r->state->function_name ? r->state->function_name : "main";
   set_string(function, "sym_name", name);
-  set_interface(c, function, inputs, names_of(c, kept));
+  set_interface(c, function, signals_for(c, r->state->inputs), signals_for(c, kept));
   return true;
 }

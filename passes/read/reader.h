@@ -3,8 +3,7 @@
 #ifndef MLGO_READ_READER_H
 #define MLGO_READ_READER_H
 
-#include "ir/elements.h"
-#include "ir/shape.h"
+#include "ir/quantization.h"
 
 typedef struct Reader {
   Compilation *c;   /* memory, and the user's options */
@@ -63,9 +62,11 @@ bool try_reading(Reader *r, void (*read)(void *context), void *context);
 Value declare_input(Reader *r, const char *name, Element element, Shape declared);
 /* What --shape says of an input, or NULL. */
 const Shape *pinned_shape(Reader *r, const char *name);
-void declare_output(Reader *r, const char *name, Value value);
+/* For the input that was declared with that name. Scales that do not fit a tensor are left out. */
+void quantize_input(Reader *r, const char *name, Quantization q);
+void declare_output(Reader *r, const char *name, Value value, Quantization q);
 /* A tensor inside the model, which --output-tensor may ask for. */
-void offer_tensor(Reader *r, const char *name, Value value);
+void offer_tensor(Reader *r, const char *name, Value value, Quantization q);
 /* The function's name in the TOSA, which is `main` by default. */
 void name_function(Reader *r, const char *name);
 /* Another file that the model is read from. */

@@ -20,6 +20,7 @@ struct Held {
 typedef struct {
   const char *name;
   Value value;
+  Quantization quantization;
 } NamedValue;
 typedef LIST(NamedValue) NamedValues;
 

@@ -1,6 +1,7 @@
 /* Needs steps over buffers. Gives each scratch buffer an `offset`, so that two share bytes only if
    they are never live together, or if a step can overwrite one with the other as it goes. Leaves
-   `mlgo.scratch_bytes` and `mlgo.live_bytes`, the least that any plan could need, on the module. */
+   `mlgo.scratch_bytes` and `mlgo.live_bytes`, the least that any plan could need, on the module.
+   With --reuse-input the inputs are one block among the others, at `mlgo.inputs_offset`. */
 #include "ir/steps.h"
 #include "passes.h"
 
@@ -29,22 +30,43 @@ static Block *block_of(const Planner *p, MlirValue buffer) {
   return map_get(&p->by_buffer, buffer.ptr);
 }
 
+static void list_block(Planner *p, Block *block, int64_t bytes) {
+  block->bytes = bytes;
+  block->alignment = bytes >= 64 && !p->c->options.small ? 64 : 8;
+  block->number = p->blocks.count;
+  PUSH(p->c, p->blocks, block);
+}
+
 static void touch(Planner *p, MlirOperation op) {
   for (int i = 0; i < operand_count(op); i++) {
     const MlirValue buffer = operand(op, i);
-    if (!is_buffer_in(producer(buffer), "scratch"))
+    Block *block = is_buffer_in(producer(buffer), "scratch")
+                       ? map_entry(p->c, &p->by_buffer, buffer.ptr, sizeof *block)
+                       : block_of(p, buffer);
+    if (!block)
       continue;
-    Block *block = map_entry(p->c, &p->by_buffer, buffer.ptr, sizeof *block);
     block->last = (int64_t)p->steps.count - 1;
     PUSH(p->c, p->touches, block);
     if (!block->alignment) {
-      block->bytes = bytes_of(buffer);
-      block->alignment = block->bytes >= 64 && !p->c->options.small ? 64 : 8;
       block->first = block->last;
-      block->number = p->blocks.count;
-      PUSH(p->c, p->blocks, block);
+      list_block(p, block, bytes_of(buffer));
     }
   }
+}
+
+/* As large as their struct is under any ABI. They are live before the first step. */
+static Block *block_of_inputs(Planner *p) {
+  Block *block = NEW(p->c, Block, 1);
+  int64_t bytes = 0, widest = 1;
+  FOR_EACH_OP (op, p->c->block)
+    if (is_buffer_in(op, "in")) {
+      const int64_t size = elements[element_of(result(op))].bytes;
+      bytes = (bytes + size - 1) / size * size + larger(size, bytes_of(result(op)));
+      widest = larger(widest, size);
+      map_put(p->c, &p->by_buffer, result(op).ptr, block);
+    }
+  list_block(p, block, (bytes + widest - 1) / widest * widest);
+  return block;
 }
 
 static void find_lifetimes(Planner *p, MlirBlock body) {
@@ -74,7 +96,7 @@ static void find_lifetimes(Planner *p, MlirBlock body) {
 static bool try_sharing(Planner *p, int64_t time, MlirValue from, MlirValue to) {
   Block *old = block_of(p, from), *new = block_of(p, to);
   if (!old || !new || old == new || old->last != time || new->first != time ||
-      count_of(from) != count_of(to) || old->bytes != new->bytes)
+      count_of(from) != count_of(to) || old->bytes != new->bytes || old->bytes != bytes_of(from))
     return false;
   new->shares = old->shares ? old->shares : old;
   return true;
@@ -123,12 +145,12 @@ static Blocks work_in_place(Planner *p) {
 }
 
 static int64_t peak_of_live_bytes(Planner *p, Blocks blocks) {
-  int64_t *change = NEW(p->c, int64_t, p->steps.count + 1), live = 0, peak = 0;
+  int64_t *change = NEW(p->c, int64_t, p->steps.count + 2), live = 0, peak = 0;
   for (size_t i = 0; i < blocks.count; i++) {
     change[blocks.items[i]->first] += blocks.items[i]->bytes;
     change[blocks.items[i]->last + 1] -= blocks.items[i]->bytes;
   }
-  for (size_t time = 0; time < p->steps.count; time++)
+  for (size_t time = 0; time <= p->steps.count; time++)
     peak = larger(peak, live += change[time]);
   return peak;
 }
@@ -264,6 +286,7 @@ static int64_t place_blocks(Planner *p, Blocks blocks, int64_t peak) {
 
 bool plan_memory(Compilation *c) {
   Planner p = {.c = c};
+  const Block *inputs = c->options.reuse_input ? block_of_inputs(&p) : NULL;
   find_lifetimes(&p, c->block);
   const Blocks owners = work_in_place(&p);
   const int64_t peak = peak_of_live_bytes(&p, owners), total = place_blocks(&p, owners, peak);
@@ -275,6 +298,8 @@ bool plan_memory(Compilation *c) {
     if (block)
       set_int(op, "offset", (block->shares ? block->shares : block)->best_offset);
   }
+  if (inputs)
+    set_int(c->module, "mlgo.inputs_offset", inputs->best_offset);
   set_int(c->module, "mlgo.scratch_bytes", total);
   set_int(c->module, "mlgo.live_bytes", peak);
   return true;

@@ -29,6 +29,8 @@ def write_self_test(model: Model, header: str, inputs: Arrays, outputs: Arrays, 
         arrays.append(_words(name, np.ascontiguousarray(rows)))
         size = rows[:1].nbytes
         entries.append(f"    {{{name}, {size}, {size if len(rows) == count else 0}}},\n")
+    has_scratch = f"}} {model.name}_scratch_t;".encode() in model.header
+    scratch = f"{model.name}_self_test_scratch"
     return Template(Path(__file__).with_name("self_test.c.in").read_text()).substitute(
         name=model.name,
         header=header,
@@ -37,5 +39,7 @@ def write_self_test(model: Model, header: str, inputs: Arrays, outputs: Arrays, 
         input_count=len(model.inputs),
         output_count=len(model.outputs),
         arrays="".join(arrays),
+        scratch=f"static {model.name}_scratch_t {scratch};\n" if has_scratch else "",
+        scratch_argument=f", &{scratch}" if has_scratch else "",
         entries="".join(entries),
     )

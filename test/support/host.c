@@ -62,7 +62,7 @@ static void run_once(const mlgo_model *model, char *instance) {
     memcpy(instance + in->offset, before + in->offset, in->size);
   }
   model->run(instance);
-  for (int i = 0; i < model->input_count; i++) {
+  for (int i = 0; !mlgo_details_of(model)->overwrites_inputs && i < model->input_count; i++) {
     const mlgo_tensor *in = &model->inputs[i];
     require(!memcmp(instance + in->offset, before + in->offset, in->size), "run changed an input");
   }

@@ -11,21 +11,21 @@ bool convert_source(Source *source) {
                        "install it with `pip install tosa-tools==2026.11.0`");
 }
 
-static Names serialized_names(MlirOperation function, const char *attribute, Names names) {
+static Signals serialized_names(MlirOperation function, const char *attribute, Signals signals) {
   const MlirAttribute all = get_attribute(function, attribute);
-  for (size_t i = 0; all.ptr && i < names.count; i++) {
+  for (size_t i = 0; all.ptr && i < signals.count; i++) {
     const char *name = string_value(mlirDictionaryAttrGetElementByName(
         mlirArrayAttrGetElement(all, (intptr_t)i), ref("tosa.tensor_name")));
-    names.items[i] = name ? name : names.items[i];
+    signals.items[i].name = name ? name : signals.items[i].name;
   }
-  return names;
+  return signals;
 }
 
 static bool adopt_all_names(Compilation *c) {
   FOR_EACH_OP (op, c->block)
     if (is_op(op, "func.func") && region_block(op, 0).ptr)
-      set_interface(c, op, serialized_names(op, "arg_attrs", input_names(c, op)),
-                    serialized_names(op, "res_attrs", output_names(c, op)));
+      set_interface(c, op, serialized_names(op, "arg_attrs", input_signals(c, op)),
+                    serialized_names(op, "res_attrs", output_signals(c, op)));
   return true;
 }
 

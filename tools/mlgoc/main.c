@@ -2,6 +2,7 @@
 #include "convert.h"
 #include "diagnostics.h"
 #include "guard.h"
+#include "header_file.h"
 #include "ir/helpers.h"
 #include "native.h"
 #include "options.h"
@@ -65,7 +66,8 @@ static bool compile(const Source *source, const Request *request) {
   if (ok) {
     Output output = {0};
     ok = produce(module, source, request, &output) && depfile_finish(&depfile, request->depfile) &&
-         output_save(&output, request->output);
+         (request->header ? save_with_header(&output, request->output, request->header)
+                          : output_save(&output, request->output));
     output_free(&output);
     mlirOperationDestroy(module);
   }

@@ -22,7 +22,7 @@ static const char help_start[] =
     "bytecode, or - for standard input. A .pt2 or .tosa file goes through a converter first.\n"
     "\n"
     "  -o, --output FILE       where to write; - is standard output, and a FILE that ends\n"
-    "                          in .inc gets no include guard\n";
+    "                          in .inc gets no include guard; FILE.c also writes a short FILE.h\n";
 
 static const char help_end[] =
     "  --depfile FILE          list the files that were read, as a rule for Make or Ninja\n"
@@ -201,7 +201,10 @@ static void settle_files(Request *request) {
     request->output = "-";
   if (output_would_replace(request->output, request->model))
     fail(c, "the output '%s' is the model itself", request->output);
+  if (request->emit == EMIT_HEADER && has_extension(request->output, ".c"))
+    request->header = format(c, "%.*sh", (int)strlen(request->output) - 1, request->output);
   if (request->depfile && (output_would_replace(request->depfile, request->model) ||
+                           same_text(request->depfile, request->header) ||
                            same_text(request->depfile, request->output)))
     fail(c, "the depfile '%s' is the model or the output", request->depfile);
 }
@@ -226,6 +229,9 @@ static void complete(Request *request, int operand_count, char **operands) {
   settle_files(request);
   if (request->class_name || has_extension(request->output, ".inc"))
     record_setting(c, (Setting){find_option("no-guard"), NULL});
+  if (request->header)
+    record_setting(c, (Setting){find_option("source"), NULL});
+  read_options(c);
 }
 
 typedef struct {

@@ -10,6 +10,7 @@ typedef enum { EMIT_HEADER, EMIT_IR, EMIT_TOSA, EMIT_REPORT } Emit;
 typedef struct {
   const char *model;   /* "-" is standard input */
   const char *output;  /* "-" is standard output */
+  const char *header;  /* beside an output that is a source file, or NULL */
   const char *depfile; /* or NULL */
   Emit emit;
   ReportFormat report_format;

@@ -11,4 +11,5 @@
 #include "portable/indexing.h"
 #include "portable/instance.h"
 #include "portable/ordering.h"
+#include "portable/scales.h"
 #include "portable/trees.h"

@@ -128,14 +128,19 @@ void read_onnx(Reader *r, const void *bytes, size_t size) {
   read_initializers(&scope, graph);
   declare_inputs(&scope, graph);
   read_nodes(&scope, graph->node, graph->n_node);
+  const Map scales = find_scales(&scope, graph);
+  for (size_t i = 0; i < graph->n_input; i++) {
+    const char *name = or_empty(graph->input[i]->name);
+    quantize_input(r, name, scales_named(r, &scales, name));
+  }
   for (size_t i = 0; i < graph->n_node; i++)
     for (size_t k = 0; k < graph->node[i]->n_output; k++) {
       const char *name = graph->node[i]->output[k];
       if (*name)
-        offer_tensor(r, name, output_named(&scope, name));
+        offer_tensor(r, name, output_named(&scope, name), scales_named(r, &scales, name));
     }
   for (size_t i = 0; i < graph->n_output; i++) {
     const char *name = or_empty(graph->output[i]->name);
-    declare_output(r, name, output_named(&scope, name));
+    declare_output(r, name, output_named(&scope, name), scales_named(r, &scales, name));
   }
 }

@@ -143,6 +143,10 @@ int64_t distance(Reader *r, Term from, Term to, const char *what);
 /* How many steps start before a distance is covered. */
 int64_t steps_within(int64_t distance, int64_t step);
 
+/* scales.c. The quantization of the main graph's tensors, once its nodes are read. */
+Map find_scales(const Scope *scope, const Onnx__GraphProto *graph);
+Quantization scales_named(Reader *r, const Map *scales, const char *name);
+
 /* slices.c */
 void read_onnx_slice(OnnxNode *n);
 

@@ -167,7 +167,7 @@ void read_operators(Frame *frame) {
       Tensor *tensor = op.outputs.items[o];
       tensor->value = op.node.outputs[o];
       if (!frame->caller && tensor->value && *tensor->name)
-        offer_tensor(r, tensor->name, tensor->value);
+        offer_tensor(r, tensor->name, tensor->value, quantization_of(r, tensor));
     }
   }
 }

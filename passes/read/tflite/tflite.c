@@ -62,6 +62,16 @@ static const char **port_names(Frame *frame, Vector indices, Vector maps, const 
   return result;
 }
 
+Quantization quantization_of(Reader *r, const Tensor *tensor) {
+  const Quantization q =
+      new_quantization(r->c, (int64_t)tensor->scales.count, tensor->quantized_axis, false);
+  for (int64_t i = 0; i < q.count; i++) {
+    q.scales[i] = float_at(tensor->scales, i);
+    q.zero_points[i] = integer_at(tensor->zeros, tensor->zeros.count > 1 ? i : 0);
+  }
+  return q;
+}
+
 static Value declare_tensor(Reader *r, const char *name, const Tensor *tensor) {
   if (tensor->problem || tensor->is_handle)
     return unreadable(r, "input", name, tensor->is_handle ? "it is a resource" : tensor->problem);
@@ -71,7 +81,9 @@ static Value declare_tensor(Reader *r, const char *name, const Tensor *tensor) {
   /* Older writers do not tell a scalar from a tensor of unknown rank. */
   if (!shape.rank && !integer_field(tensor->table, TENSOR_HAS_RANK, I1) && pinned_shape(r, name))
     shape.rank = -1;
-  return declare_input(r, name, tensor->element, shape);
+  const Value value = declare_input(r, name, tensor->element, shape);
+  quantize_input(r, name, quantization_of(r, tensor));
+  return value;
 }
 
 void read_tflite(Reader *r, const void *bytes, size_t size) {
@@ -100,8 +112,10 @@ void read_tflite(Reader *r, const void *bytes, size_t size) {
   names = port_names(frame, frame->outputs, tables_field(entry.signature, SIGNATURE_DEF_OUTPUTS),
                      "result");
   for (size_t i = 0; i < frame->outputs.count; i++) {
-    const Value value = used_tensor(frame, integer_at(frame->outputs, (int64_t)i))->value;
+    const Tensor *tensor = used_tensor(frame, integer_at(frame->outputs, (int64_t)i));
     declare_output(r, names[i],
-                   value ? value : unreadable(r, "output", names[i], "it is a resource"));
+                   tensor->value ? tensor->value
+                                 : unreadable(r, "output", names[i], "it is a resource"),
+                   quantization_of(r, tensor));
   }
 }

@@ -69,6 +69,9 @@ typedef struct Row {
   const char *refusal;
 } Row;
 
+/* tflite.c */
+Quantization quantization_of(Reader *r, const Tensor *tensor);
+
 /* operators.c. NULL if there is none. */
 const Row *builtin_row(int64_t code);
 const Row *custom_row(const char *name);

@@ -51,7 +51,16 @@ class Reports(unittest.TestCase):
         self.assertEqual(facts["multiply_adds"], 8 * 8 * 8 * 27 + 6 * 6 * 8 * 9)
         self.assertEqual(
             facts["outputs"],
-            [{"name": "result0", "type": "f32", "shape": [1, 3, 3, 8], "bytes": 288}],
+            [
+                {
+                    "name": "result0",
+                    "type": "f32",
+                    "shape": [1, 3, 3, 8],
+                    "bytes": 288,
+                    "open_axis": None,
+                    "quantization": None,
+                }
+            ],
         )
         [general] = [step for step in facts["steps"] if step["general_because"]]
         self.assertEqual(general["multiply_adds"], 6 * 6 * 8 * 9)

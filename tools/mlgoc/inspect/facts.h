@@ -34,6 +34,8 @@ void write_dot(Compilation *c, Text *text, const Facts *facts);
 const char *spell_sizes(Compilation *c, MlirOperation buffer, const char *separator);
 /* As in "1x49x10xi8". A buffer that is neither input nor output is flat. */
 const char *spell_type(Compilation *c, MlirOperation buffer);
+/* The same, with its open axis and its scale. */
+const char *spell_signal(Compilation *c, MlirOperation buffer);
 /* Names come from the model. Writes each of `special`, each control character, and each byte of
    text that is not UTF-8, as its code in the printf pattern `escape`. */
 const char *escaped(Compilation *c, const char *name, const char *special, const char *escape);

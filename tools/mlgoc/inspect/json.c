@@ -1,8 +1,25 @@
 /* The report for programs. docs/inspecting.md lists its fields. */
 #include "facts.h"
+#include "ir/interface.h"
+#include "ir/quantization.h"
 
 static const char *string(Compilation *c, const char *value) {
   return value ? format(c, "\"%s\"", escaped(c, value, "\"\\", "\\u%04x")) : "null";
+}
+
+static const char *quantization(Compilation *c, MlirOperation buffer) {
+  const Quantization q = quantization_from(c, get_attribute(buffer, "quantization"));
+  Text scales = {0}, zeros = {0};
+  for (int64_t i = 0; i < q.count; i++) {
+    append(c, &scales, "%s%.9g", i ? ", " : "", (double)q.scales[i]);
+    append(c, &zeros, "%s%" PRId64, i ? ", " : "", q.zero_points[i]);
+  }
+  return q.count
+             ? format(
+                   c, "{\"scales\": [%s], \"zero_points\": [%s], \"axis\": %s, \"ties\": \"%s\"}",
+                   scales.items, zeros.items, q.count > 1 ? format(c, "%" PRId64, q.axis) : "null",
+                   q.ties_to_even ? "even" : "away")
+             : "null";
 }
 
 static void write_tensors(Compilation *c, Text *text, const char *key, Operations buffers) {
@@ -10,9 +27,12 @@ static void write_tensors(Compilation *c, Text *text, const char *key, Operation
   for (size_t i = 0; i < buffers.count; i++) {
     const MlirOperation buffer = buffers.items[i];
     append(c, text,
-           "%s\n    {\"name\": %s, \"type\": \"%s\", \"shape\": [%s], \"bytes\": %" PRId64 "}",
+           "%s\n    {\"name\": %s, \"type\": \"%s\", \"shape\": [%s], \"bytes\": %" PRId64
+           ", \"open_axis\": %s, \"quantization\": %s}",
            i ? "," : "", string(c, get_string(buffer, "name")), get_string(buffer, "type"),
-           spell_sizes(c, buffer, ", "), bytes_of(result(buffer)));
+           spell_sizes(c, buffer, ", "), bytes_of(result(buffer)),
+           open_axis(buffer) < 0 ? "null" : format(c, "%d", open_axis(buffer)),
+           quantization(c, buffer));
   }
   append(c, text, "\n  ],\n");
 }

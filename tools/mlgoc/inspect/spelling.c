@@ -1,5 +1,7 @@
 #include "../unicode.h"
 #include "facts.h"
+#include "ir/interface.h"
+#include "ir/quantization.h"
 #include <string.h>
 
 const char *spell_sizes(Compilation *c, MlirOperation buffer, const char *separator) {
@@ -16,6 +18,14 @@ const char *spell_type(Compilation *c, MlirOperation buffer) {
                   elements[element_of(result(buffer))].name);
   const char *sizes = spell_sizes(c, buffer, "x");
   return format(c, "%s%s%s", sizes, *sizes ? "x" : "", type);
+}
+
+const char *spell_signal(Compilation *c, MlirOperation buffer) {
+  const Quantization q = quantization_from(c, get_attribute(buffer, "quantization"));
+  const int axis = open_axis(buffer);
+  return format(c, "%s%s%s%s", spell_type(c, buffer),
+                axis < 0 ? "" : format(c, ", axis %d is open", axis), q.count ? ", " : "",
+                spell_quantization(c, &q));
 }
 
 const char *escaped(Compilation *c, const char *name, const char *special, const char *escape) {

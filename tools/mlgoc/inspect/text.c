@@ -15,7 +15,7 @@ static void write_tensors(Compilation *c, Text *text, const char *title, Operati
   append(c, text, "%s\n", title);
   for (size_t i = 0; i < buffers.count; i++)
     append(c, text, "  %-40s %s\n", printable(c, get_string(buffers.items[i], "name")),
-           spell_type(c, buffers.items[i]));
+           spell_signal(c, buffers.items[i]));
 }
 
 static void write_rewrites(Compilation *c, Text *text, const Facts *facts, const char *outcome) {
