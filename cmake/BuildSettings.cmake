@@ -8,6 +8,10 @@ cmake_dependent_option(MLGO_STATIC "Link the compiler statically" ON "NOT MLGO_S
 
 if(MLGO_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+elseif(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  # The enclosing project keeps its own settings, and still gets a compiler that is optimised.
+  string(APPEND CMAKE_C_FLAGS " ${CMAKE_C_FLAGS_RELEASE}")
+  string(APPEND CMAKE_CXX_FLAGS " ${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
 # Plain lib/ under every prefix, so that an installation can move.
@@ -16,6 +20,8 @@ if(NOT CMAKE_INSTALL_LIBDIR)
 endif()
 include(GNUInstallDirs)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+# What needs LLVM at run time is in the other component, `plugins`.
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME compiler)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_CXX_STANDARD 17)

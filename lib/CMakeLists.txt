@@ -31,8 +31,10 @@ endforeach()
 target_link_options(mlgo_advisors INTERFACE
   -fno-sanitize=all LINKER:--undefined=llvmGetPassPluginInfo LINKER:--no-undefined)
 
-install(TARGETS mlgo_host mlgo_advisors EXPORT mlgocTargets)
+install(TARGETS mlgo_host EXPORT mlgocTargets)
+install(TARGETS mlgo_advisors EXPORT mlgocPlugins COMPONENT plugins)
 
 include(../cmake/MLGOAdvisors.cmake)
 mlgo_add_advisors(MLGOAdvisors MODELS ${MLGO_ADVISOR_MODELS})
-install(TARGETS MLGOAdvisors EXPORT mlgocTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+install(TARGETS MLGOAdvisors EXPORT mlgocPlugins
+  LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT plugins)

@@ -31,4 +31,5 @@ add_library(MLGOPasses MODULE glue/plugin.cpp)
 set_target_properties(MLGOPasses PROPERTIES PREFIX "")
 target_link_libraries(MLGOPasses PRIVATE mlgo_passes mlgo_shared_mlir mlgo_warnings)
 add_library(mlgoc::MLGOPasses ALIAS MLGOPasses)
-install(TARGETS MLGOPasses EXPORT mlgocTargets LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}")
+install(TARGETS MLGOPasses EXPORT mlgocPlugins
+  LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}" COMPONENT plugins)

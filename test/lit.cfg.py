@@ -20,9 +20,15 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["PYTHONPATH"] = str(source / "test" / "support")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["MLGO_VERIFY"] = "1"
-# What pip and Hugging Face's client need to download the real models.
+config.environment["MLGOC_CACHE"] = str(build / "test" / "cache")
+config.environment["OPENBLAS_NUM_THREADS"] = "1"
+# What ccache needs, and what pip and Hugging Face's client need to download the real models.
 for name, value in os.environ.items():
-    if re.fullmatch(r"HOME|(PIP|HF|SSL)_\w+|\w+_(CA_BUNDLE|PROXY)", name, re.IGNORECASE):
+    if re.fullmatch(
+        r"HOME|CMAKE_BUILD_PARALLEL_LEVEL|(CCACHE|PIP|HF|SSL)_\w+|\w+_(CA_BUNDLE|PROXY)",
+        name,
+        re.IGNORECASE,
+    ):
         config.environment[name] = value
 
 paths = {
@@ -58,13 +64,12 @@ helpers = {
 }
 config.substitutions[:0] = helpers.items()
 
-# `--param slow` adds the tests that run for minutes.
-if "slow" in lit_config.params:
-    config.available_features.add("slow")
+# Options for another build of the project, with which ccache has the objects of this one.
+as_built = [f"-D{setting}" for setting in config.settings]
+config.substitutions.append(("%{as-built}", shlex.join(as_built)))
 
-# `--param pytorch` adds the tests that need PyTorch, which is gigabytes to install.
-if "pytorch" in lit_config.params:
-    config.available_features.add("pytorch")
+# The options of scripts/test, each of which adds tests.
+config.available_features |= {"slow", "pytorch", "systems"} & lit_config.params.keys()
 
 # As a user has it who installed the frameworks, the converters and the package, in a venv.
 for name, venv in (("%{with-converters}", "test"), ("%{with-pytorch}", "pytorch")):
@@ -73,7 +78,6 @@ for name, venv in (("%{with-converters}", "test"), ("%{with-pytorch}", "pytorch"
         "export",
         f"PATH={os.pathsep.join([*programs, config.environment['PATH']])}",
         f"PYTHONPATH={source / 'python'}{os.pathsep}{config.environment['PYTHONPATH']}",
-        "OPENBLAS_NUM_THREADS=1",
     ]
     config.substitutions.append((name, shlex.join(exports)))
 config.substitutions.append(("%{quick-cflags}", "export CFLAGS='-O0 -DMLGO_ISA=MLGO_ISA_PLAIN'"))

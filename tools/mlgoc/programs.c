@@ -172,6 +172,9 @@ int run_python_command(char **arguments) {
   PythonCommand command;
   Job job;
   Ending ending = {EXIT_FAILURE, NULL};
+  /* The package's matrices are small, and NumPy's idle threads spin. */
+  if (!getenv("OPENBLAS_NUM_THREADS"))
+    system_set_variable("OPENBLAS_NUM_THREADS", "1");
   if (find_python(&command, (const char *const *)arguments) && begin_job(&job)) {
     if (!system_run(&job, command.words, NULL, NULL, &ending))
       report_error("mlgoc", "'%s' needs %s, which cannot be run: %s", arguments[0],
