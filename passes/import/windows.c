@@ -80,9 +80,15 @@ static MlirValue convolve(Import *im, Layer *layer, MlirValue x, MlirValue weigh
   layer->out_type = is_float ? F32 : elements[result_element(im)].storage == I64 ? I64 : I32;
   layer->fused = is_float && !im->c->options.unfused;
   /* The order of a float sum decides its bits, so it is chosen here, for every path alike. */
-  if (is_float && input(im, 1).is_constant && !layer->weight_batch_stride)
+  const bool has_fixed_floats = is_float && input(im, 1).is_constant && !layer->weight_batch_stride;
+  if (has_fixed_floats)
     layer->ways = fastest_ways(layer, 1);
-  return build_conv(im->c, *layer, x, weights);
+  const MlirValue sums = build_conv(im->c, *layer, x, weights);
+  /* With a local bound, an output's error may depend only on its own window. */
+  const MlirAttribute local = get_attribute(im->op, "local_bound");
+  if (has_fixed_floats && !input(im, 0).is_constant && !(local.ptr && mlirBoolAttrGetValue(local)))
+    set_int(producer(sums), "transformable", 1);
+  return sums;
 }
 
 static void define_with_bias(Import *im, MlirValue sums, Shape shape) {

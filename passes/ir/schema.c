@@ -43,6 +43,7 @@ static const AttributeInfo layer[] = {LAYER_SIZES(SIZE_FIELD) LAYER_OPTIONS(OTHE
                                       FLAG("has_rows"),
                                       MAY_HAVE("workspace_bytes", INTEGER),
                                       MAY_HAVE("untuned", TEXT),
+                                      MAY_HAVE("transformable", INTEGER),
                                       OFFSETS,
                                       {0}};
 
@@ -122,6 +123,8 @@ static const Schema schemas[] = {
     KERNEL("conv", OPERANDS(READ("input", 0), READ("weights", 0), OUTPUT), layer,
            .arguments = "layer"),
     KERNEL("tiled_conv", tuned_operands, layer, "layer", .has_paths = true),
+    KERNEL("winograd_by_2", tuned_operands, layer, "layer", .has_paths = true),
+    KERNEL("winograd_by_4", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("depthwise_f32", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("depthwise_i8", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("pool", one_input, layer, "layer", .has_paths = true),

@@ -3,6 +3,7 @@
  */
 #include "ir/layers.h"
 #include "ir/steps.h"
+#include "ir/winograd.h"
 #include "passes.h"
 #include "targets.h"
 
@@ -82,6 +83,9 @@ bool vectorize_steps(Compilation *c) {
       choose_way(op);
     if (is_op(op, "mlgo.tiled_conv"))
       kinds |= kinds_of_layer(op);
+    if (winograd_side(op))
+      kinds |=
+          mlgo_float_layers | mlgo_unlisted_layers | mlgo_unsparse_layers | mlgo_unpadded_layers;
     uses_lanes |= is_step(op) && has_paths(op);
     multiplies_bytes |= get_int(op, "packed") && element_of(operand(op, 0)) == I8;
   }

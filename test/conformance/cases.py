@@ -32,7 +32,7 @@ class Round:
     name: str
     options: str
     special: bool  # also take cases with infinities, NaNs, extremes or every value of a type
-    ordinary: bool = True
+    names: str = ""  # take only cases whose names have this pattern
     constants: bool = False  # make some operands constants
 
 
@@ -51,7 +51,7 @@ ROUNDS = [
         "--conv-kernel 1,1 3,3 2,5 2,1,3 --max-resize-output-dim 64",
         special=True,
     ),
-    Round("whole", "--target-shape 256,256", special=True, ordinary=False),
+    Round("whole", "--target-shape 256,256", special=True, names="_full"),
 ]
 
 
@@ -111,7 +111,7 @@ def draw_round(setting, directory, seed, count, pattern):
         for test in generator.genOpTestList(entry, options.target_shapes, options.target_ranks):
             candidate = TosaTestSelect(test)
             is_special = candidate.isSpecialTest()
-            if not setting.ordinary and not re.search(r"_full", test.name()):
+            if not re.search(setting.names, test.name()):
                 continue
             if candidate.isSupported(PROFILES, EXTENSIONS) and (setting.special or not is_special):
                 groups[operator, describe_types(test), is_special].append(test)

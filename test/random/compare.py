@@ -32,7 +32,7 @@ FAMILIES = {
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
         *(convolutions.transposed, convolutions.pools, quantized.quantized),
-        networks.networks,
+        *(networks.networks, networks.winograd),
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values
@@ -85,7 +85,8 @@ def compare(options, verdicts, names):
     stem = samples[0].name + (f"_and_{len(samples) - 1}" if samples[1:] else "")
     model, mode = batches.merge(texts), f"--optimize={options.optimize}"
     arithmetic = [UNFUSED] if names[0][1] % 4 == 3 else []  # by the seed, so a repeat has it too
-    plain = lower(model, options.scratch / "plain" / f"{stem}.h", UNOPTIMISED, *arithmetic)
+    same = [*arithmetic, *(["--convolution=direct"] if options.optimize == "size" else [])]
+    plain = lower(model, options.scratch / "plain" / f"{stem}.h", UNOPTIMISED, *same)
     fast = lower(model, options.scratch / f"{stem}.h", mode, *arithmetic)
     runs = [list(chain(*run)) for run in zip(*(sample.runs for sample in samples), strict=True)]
     [expected] = Program([plain], TCC).run([runs])

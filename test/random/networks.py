@@ -1,7 +1,7 @@
 """Patterns of whole networks, which the other families rarely draw."""
 
 import numpy as np
-from convolutions import draw_operands, finish_layer
+from convolutions import draw_operands, finish_layer, pad_in_front
 from elements import is_float
 
 
@@ -72,3 +72,18 @@ def large_layers(d):
 
 def networks(d):
     d.pick(*[shortcuts, channels_first] * 2, channels_first, sparse_layers, *[large_layers] * 2)(d)
+
+
+def winograd(d):
+    """Float 3x3 layers: both sizes of square, whole and cut off, in one band and in several."""
+    size, widths = d.pick(((2, 4), (33, 48)), ((5, 9), (13, 16, 24)), ((19, 23), (8, 9)))
+    depth, channels = d.pick(*widths), d.pick(*widths)
+    x = d.input((d.pick(1, 1, 2), d.between(*size), d.between(*size), depth), "f32")
+    if d.chance(0.2):
+        x = d.slice(x, [0] * 4, [x.shape[0], x.shape[1] - 1, x.shape[2] - 1, depth])
+    for _ in range(d.pick(1, 1, 2)):
+        pad = d.pick([1] * 4, [d.between(0 if min(x.shape[1:3]) > 2 else 1, 3) for _ in range(4)])
+        weights, bias, _ = draw_operands(d, x, (channels, 3, 3, x.shape[3]), channels)
+        padded, pad = pad_in_front(d, x, pad, 0.0)
+        x = finish_layer(d, x, d.conv2d(padded, weights, bias, pad=pad), 9 * x.shape[3])
+    d.results.append(x)

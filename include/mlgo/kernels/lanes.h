@@ -8,3 +8,4 @@
 #include "lanes/resize.h"
 #include "lanes/search.h"
 #include "lanes/transpose.h"
+#include "lanes/winograd.h"

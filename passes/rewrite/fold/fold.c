@@ -31,6 +31,35 @@ void fold_all_after(Compilation *c, MlirOperation start) {
   fold_block(c, mlirOperationGetBlock(start), start, true);
 }
 
+MlirValue evaluate_value(Compilation *c, MlirValue value) {
+  const Cursor place = cursor(c);
+  Values waiting = {0};
+  Map known = {0};
+  for (PUSH(c, waiting, value); waiting.count;) {
+    const MlirValue next = waiting.items[waiting.count - 1];
+    const MlirOperation op = producer(next);
+    const size_t count = waiting.count;
+    for (int i = 0; !map_get(&known, next.ptr) && i < operand_count(op); i++)
+      if (!map_get(&known, operand(op, i).ptr))
+        PUSH(c, waiting, operand(op, i));
+    if (waiting.count > count)
+      continue;
+    waiting.count--;
+    if (map_get(&known, next.ptr))
+      continue;
+    move_to(c, (Cursor){mlirOperationGetBlock(op), op});
+    MlirValue constant = evaluate_operation(c, op, true);
+    if (constant.ptr)
+      mlirValueReplaceAllUsesOfWith(next, constant);
+    else
+      constant = next;
+    map_put(c, &known, next.ptr, (void *)constant.ptr);
+    map_put(c, &known, constant.ptr, (void *)constant.ptr);
+  }
+  move_to(c, place);
+  return (MlirValue){map_get(&known, value.ptr)};
+}
+
 bool fold_constants(Compilation *c) {
   fold_block(c, region_block(c->module, 0), (MlirOperation){0}, false);
   erase_unused(c);

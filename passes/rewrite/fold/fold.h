@@ -6,6 +6,8 @@
 
 /* Computes every constant after `start` in its block, however large it gets. */
 void fold_all_after(Compilation *c, MlirOperation start);
+/* The value as a constant if it can be computed, however large that is; else the value itself. */
+MlirValue evaluate_value(Compilation *c, MlirValue value);
 
 /* evaluate.c. The operation's result as a constant, or null. Unless it may `grow`, a result that is
    much larger than what it is made of is left to the run. */
