@@ -22,6 +22,7 @@ bool skip_dead_rows(Compilation *c);
 bool fuse_loops(Compilation *c);
 bool skip_copies(Compilation *c);
 bool vectorize_steps(Compilation *c);
+bool share_kernels(Compilation *c);
 bool plan_memory(Compilation *c);
 bool spell_large_weights(Compilation *c);
 bool emit_c(Compilation *c);

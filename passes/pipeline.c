@@ -39,6 +39,8 @@ const Stage pipeline_stages[] = {
     {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},
     {"mlgo-vectorize", "Choose how each loop goes, and the instruction sets with a path",
      vectorize_steps, NULL, false},
+    {"mlgo-share-kernels", "Let layers of one kind share a routine, to save space", share_kernels,
+     NULL, true},
     {"mlgo-plan", "Place buffers in scratch memory by liveness", plan_memory, NULL, false},
     {"mlgo-spell-weights", "Write megabytes of weights as strings, which compile faster",
      spell_large_weights, NULL, true},

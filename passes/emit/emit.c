@@ -4,56 +4,6 @@
 
 #include "passes.h"
 
-typedef struct {
-  Isa isa, newest; /* the section serves every instruction set from the one to the other */
-  MlirOperation kernels;
-  const char *schedule;
-} Section;
-
-typedef LIST(Section) Sections;
-
-static bool has_path(const Emitter *e, Isa isa) {
-  const MlirAttribute paths = get_attribute(e->c->module, "mlgo.paths");
-  if (!paths.ptr)
-    fail(e->c, "no paths are chosen; run the passes up to mlgo-plan first");
-  for (intptr_t i = 0; i < mlirArrayAttrGetNumElements(paths); i++)
-    if (same_text(string_value(mlirArrayAttrGetElement(paths, i)), isas[isa].name))
-      return true;
-  return false;
-}
-
-static Sections list_sections(Emitter *e) {
-  Sections sections = {0};
-  for (Isa isa = 0; isa < ISA_COUNT; isa++)
-    if (has_path(e, isa) || isa == PLAIN)
-      PUSH(e->c, sections, (Section){.isa = isa, .newest = isa});
-    else
-      sections.items[sections.count - 1].newest = isa;
-  return sections;
-}
-
-static void emit_routines(Emitter *e, bool with_paths) {
-  for (size_t i = 0; i < e->routines.count; i++)
-    if (has_paths(e->routines.items[i]->op) == with_paths)
-      emit_routine(e, e->routines.items[i]);
-}
-
-static void emit_section(Emitter *e, Section *section, bool is_optional) {
-  Compilation *c = e->c;
-  e->isa = section->isa;
-  if (is_optional)
-    verbatim(e,
-             format(c, "#if %s <= %s && %s >= %s\n", use(e, PLAIN, "oldest_isa"),
-                    isas[section->newest].macro, use(e, PLAIN, "newest_isa"), isas[e->isa].macro));
-  if (e->isa != PLAIN)
-    section->kernels = verbatim(e, "");
-  emit_routines(e, true);
-  section->schedule = emit_schedule(e);
-  if (is_optional)
-    verbatim(e, format(c, "#else\n#define %s(instance, scratch) ((void)0)\n#endif\n",
-                       section->schedule));
-}
-
 /* Its second parameter, if it has one, is the scratch. */
 static Values begin_instance_function(Emitter *e, const char *suffix, size_t count) {
   const MlirType types[] = {c_type(e, format(e->c, "%s_t *", e->name)), c_type(e, "char *")};
@@ -80,7 +30,7 @@ static void emit_init(Emitter *e, Operations originals) {
   end_function(e, NO_VALUES);
 }
 
-static void emit_run(Emitter *e, Sections sections) {
+static void emit_run(Emitter *e) {
   const MlirValue unaligned = begin_instance_function(e, "run", 2).items[1];
   const MlirType bytes = c_type(e, "char *");
   const MlirValue scratch = call_kernel(e, PLAIN, "align", bytes,
@@ -91,25 +41,7 @@ static void emit_run(Emitter *e, Sections sections) {
     callers_modes =
         call_kernel(e, PLAIN, "use_ieee_modes", c_type(e, use(e, PLAIN, "modes")), NO_VALUES);
   }
-  const Cursor end = cursor(e->c);
-  MlirOperation choice = {0};
-  if (sections.count > 1) {
-    /* The last section is the default, as it may serve more than its own instruction set. */
-    int64_t cases[ISA_COUNT];
-    for (size_t i = 0; i < sections.count; i++)
-      cases[i] = sections.items[i].isa + 1;
-    const MlirValue kept =
-        call_kernel(e, PLAIN, "member", bytes, VALUES(e->instance, literal(e, bytes, "isa")));
-    const MlirValue best =
-        call_kernel(e, PLAIN, "best_isa", mlirIntegerTypeGet(e->c->context, 32), VALUES(kept));
-    choice = build_switch(e, best, (int)sections.count - 1, cases);
-  }
-  for (size_t i = 0; i < sections.count; i++) {
-    if (choice.ptr)
-      enter_region(e, choice, (int)((i + 1) % sections.count));
-    call(e, sections.items[i].schedule, NO_TYPE, VALUES(e->instance, scratch));
-  }
-  move_to(e->c, end);
+  emit_choice_of_path(e, VALUES(e->instance, scratch));
   if (e->uses_floats)
     call_kernel(e, PLAIN, "restore_modes", NO_TYPE, VALUES(callers_modes));
   end_function(e, NO_VALUES);
@@ -125,20 +57,6 @@ static void emit_guard(Emitter *e, MlirOperation top) {
     verbatim(e, "#endif\n");
 }
 
-static void finish_text(Emitter *e, Sections sections) {
-  Compilation *c = e->c;
-  Text undefinitions = {0};
-  append(c, &undefinitions, "%s#undef %s_mlgo_trace\n#undef %s_mlgo_layer_kinds\n",
-         macro_undefinitions(e), e->name, e->name);
-  for (size_t i = 0; i < sections.count; i++) {
-    const Section *section = &sections.items[i];
-    set_string(section->kernels, "value", used_text(e, section->isa));
-    if (sections.count > 1)
-      append(c, &undefinitions, "#undef %s\n", section->schedule);
-  }
-  verbatim(e, text_of(&undefinitions));
-}
-
 static bool uses_floats(Compilation *c) {
   const Operations ops = operations_under(c, c->module);
   for (size_t i = 0; i < ops.count; i++)
@@ -151,10 +69,10 @@ static bool uses_floats(Compilation *c) {
 bool emit_c(Compilation *c) {
   Emitter e = {.c = c, .name = model_name(c), .uses_floats = uses_floats(c)};
   const Operations originals = operations_in(c, c->block);
+  e.paths = paths_of(&e);
   load_library(&e);
   collect_ports(&e);
   collect_steps(&e);
-  const Sections sections = list_sections(&e);
 
   const MlirOperation top = verbatim(&e, "");
   list_public_functions(&e);
@@ -162,18 +80,16 @@ bool emit_c(Compilation *c) {
   if (c->options.as_source)
     emit_guard(&e, top);
   verbatim(&e, implementation_begin(&e));
-  sections.items[0].kernels = verbatim(&e, "");
+  e.sections[PLAIN].kernels = verbatim(&e, "");
   emit_constants(&e);
   verbatim(&e, trace_hook(&e));
-  emit_routines(&e, false);
-  for (size_t i = 0; i < sections.count; i++)
-    emit_section(&e, &sections.items[i], sections.count > 1);
+  emit_paths(&e);
 
   verbatim(&e, descriptor(&e));
   emit_init(&e, originals);
-  emit_run(&e, sections);
+  emit_run(&e);
   verbatim(&e, definitions(&e));
-  finish_text(&e, sections);
+  verbatim(&e, format(c, "%s#undef %s_mlgo_trace\n", finish_paths(&e), e.name));
   verbatim(&e, implementation_end(&e));
   if (!c->options.as_source)
     emit_guard(&e, top);

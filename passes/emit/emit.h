@@ -23,6 +23,7 @@ typedef struct {
   Routine *routine;
   int number;
   LIST(Pointer) pointers;
+  const char *sizes; /* the table of what a shared routine is told at run time */
 } Step;
 
 /* An input, an output or a variable: a member of the instance. */
@@ -45,6 +46,11 @@ typedef struct {
   Compilation *c;
   const char *name;
   struct Library *library;
+  IsaSet paths;
+  struct {
+    MlirOperation kernels;
+    const char *schedule;
+  } sections[ISA_COUNT];
   Isa isa; /* of the code being emitted */
   Ports inputs, outputs, variables;
   LIST(PublicFunction) functions;
@@ -66,6 +72,22 @@ const char *use(Emitter *e, Isa isa, const char *name);
 const char *used_text(Emitter *e, Isa isa);
 const char *macro_undefinitions(Emitter *e);
 const char *embedded_file(Compilation *c, const char *path);
+
+/* facts.c: what the kernels are told. */
+const char *facts_text(Emitter *e, Isa isa);
+/* Without the lines that a fact rules out. */
+const char *with_facts_applied(Emitter *e, Isa isa, const char *text);
+/* Defines `takes_ISA` for each path, and `best_path`. */
+const char *choice_text(Emitter *e);
+
+/* paths.c */
+IsaSet paths_of(const Emitter *e);
+/* Every routine, and for each path the function that runs them. */
+void emit_paths(Emitter *e);
+/* Calls the best of those functions. */
+void emit_choice_of_path(Emitter *e, Values arguments);
+/* Fills in each path's kernels, and returns the lines that undefine their macros. */
+const char *finish_paths(Emitter *e);
 
 /* emitc.c: building EmitC. */
 MlirType c_type(Emitter *e, const char *spelling);
@@ -90,6 +112,7 @@ void enter_region(Emitter *e, MlirOperation op, int index);
 
 /* steps.c */
 void collect_steps(Emitter *e);
+void emit_size_tables(Emitter *e);
 void emit_routine(Emitter *e, const Routine *routine);
 /* The function that runs every step with the current instruction set. */
 const char *emit_schedule(Emitter *e);

@@ -251,13 +251,11 @@ const char *declarations(Emitter *e) {
 
 const char *implementation_begin(Emitter *e) {
   Compilation *c = e->c;
-  return format(
-      c, "%s\n%s%s%s", implementation_mark, c->options.symbols ? link_to_symbols(e) : "",
-      for_each_possible_macro(e, "emit/hide_macro.in"),
-      fill_in(e, "emit/implementation_begin.in",
-              NAMES("layer_kinds", format(c, "%" PRId64, get_int(c->module, "mlgo.layer_kinds")),
-                    "small", c->options.small ? "1" : "0", "ieee_begin",
-                    for_floats(e, "emit/ieee_begin.in"), NULL)));
+  return format(c, "%s\n%s%s%s", implementation_mark, c->options.symbols ? link_to_symbols(e) : "",
+                for_each_possible_macro(e, "emit/hide_macro.in"),
+                fill_in(e, "emit/implementation_begin.in",
+                        NAMES("small", c->options.small ? "1" : "0", "ieee_begin",
+                              for_floats(e, "emit/ieee_begin.in"), NULL)));
 }
 
 const char *implementation_end(Emitter *e) {

@@ -14,6 +14,7 @@ typedef struct Paragraph {
   const char *text, *end;
   Isa isa;
   bool in_lanes, is_used;
+  bool is_repeat; /* of a kernel that is written once, so its comments stand with plain C */
 } Paragraph;
 
 typedef struct Library {
@@ -38,12 +39,12 @@ static bool is_name_character(char character) {
 static const char *next_name(Compilation *c, const Paragraph *paragraph, const char **at) {
   while (*at < paragraph->end) {
     const char *start = *at;
-    if (starts_with(start, "/*"))
+    if (start[0] == '/' && start[1] == '*')
       *at = strstr(start, "*/");
     while (is_name_character(**at))
       ++*at;
-    if (starts_with(start, PREFIX))
-      return format(c, "%.*s", (int)(*at - start), start);
+    if (*start == *PREFIX && starts_with(start, PREFIX))
+      return memcpy(NEW(c, char, *at - start + 1), start, *at - start);
     *at += *at == start;
   }
   return NULL;
@@ -51,7 +52,7 @@ static const char *next_name(Compilation *c, const Paragraph *paragraph, const c
 
 /* A blank line ends a paragraph, unless it is inside braces. */
 static const char *paragraph_end(const char *text) {
-  for (int depth = 0; *text && (depth || !starts_with(text, "\n\n")); text++)
+  for (int depth = 0; *text && (depth || text[0] != '\n' || text[1] != '\n'); text++)
     depth += (*text == '{') - (*text == '}');
   return text;
 }
@@ -79,26 +80,40 @@ static const char *resolve(Compilation *c, const char *includer, const char *lin
   return format(c, "%.*s%.*s", slash ? (int)(slash + 1 - includer) : 0, includer, length, name);
 }
 
+static bool is_in_lanes(const char *path) {
+  return starts_with(path, "isa/") || starts_with(path, "lanes/") ||
+         starts_with(path, "compact/") || same_text(path, "facts.h");
+}
+
+static void read_file(Emitter *e, Isa isa, const char *path);
+
+static void read_text(Emitter *e, Isa isa, const char *path, const char *text) {
+  while (*text) {
+    Paragraph *paragraph = NEW(e->c, Paragraph, 1);
+    *paragraph = (Paragraph){text, paragraph_end(text), isa, .in_lanes = is_in_lanes(path),
+                             .is_repeat = isa != PLAIN && !starts_with(path, "isa/")};
+    for (const char *line = text; starts_with(line, "#include \""); line = strchr(line, '\n') + 1)
+      read_file(e, isa, resolve(e->c, path, line));
+    add_paragraph(e, paragraph);
+    text = paragraph->end + strspn(paragraph->end, "\n");
+  }
+}
+
 static void read_file(Emitter *e, Isa isa, const char *path) {
   Compilation *c = e->c;
   bool *seen = map_entry(c, &e->library->of[isa].files, intern(c, path), sizeof *seen);
   if (*seen)
     return;
   *seen = true;
-  for (const char *text = embedded_file(c, format(c, "kernels/%s", path)); *text;) {
-    Paragraph *paragraph = NEW(c, Paragraph, 1);
-    *paragraph = (Paragraph){text, paragraph_end(text), isa,
-                             .in_lanes = starts_with(path, "isa/") || starts_with(path, "lanes/")};
-    for (const char *line = text; starts_with(line, "#include \""); line = strchr(line, '\n') + 1)
-      read_file(e, isa, resolve(c, path, line));
-    add_paragraph(e, paragraph);
-    text = paragraph->end + strspn(paragraph->end, "\n");
-  }
+  const char *text = embedded_file(c, format(c, "kernels/%s", path));
+  read_text(e, isa, path,
+            same_text(path, "facts.h") ? facts_text(e, isa) : with_facts_applied(e, isa, text));
 }
 
 void load_library(Emitter *e) {
   e->library = NEW(e->c, Library, 1);
   read_file(e, PLAIN, "dispatch.h");
+  read_text(e, PLAIN, "", choice_text(e));
   read_file(e, PLAIN, "portable.h");
 }
 
@@ -129,6 +144,27 @@ const char *use(Emitter *e, Isa isa, const char *name) {
   return spelling(e, definition, name);
 }
 
+/* A line that held nothing else goes too. */
+static void append_without_comments(Compilation *c, Text *text, const char *from, const char *to) {
+  for (const char *open; (open = memchr(from, '/', (size_t)(to - from)));) {
+    const bool is_comment = open[1] == '*';
+    append_bytes(c, text, from, (size_t)(open + !is_comment - from));
+    from = is_comment ? strstr(open, "*/") + 2 : open + 1;
+    while (is_comment && text->count && text->items[text->count - 1] == ' ')
+      text->count--;
+    from += is_comment && from < to && (!text->count || text->items[text->count - 1] == '\n');
+  }
+  append_bytes(c, text, from, (size_t)(to - from));
+}
+
+static void copy_text(Compilation *c, Text *text, const Paragraph *paragraph, const char *from,
+                      const char *to) {
+  if (paragraph->is_repeat)
+    append_without_comments(c, text, from, to);
+  else
+    append_bytes(c, text, from, (size_t)(to - from));
+}
+
 const char *used_text(Emitter *e, Isa isa) {
   Text text = {0};
   for (size_t i = 0; i < e->library->of[isa].paragraphs.count; i++) {
@@ -136,11 +172,12 @@ const char *used_text(Emitter *e, Isa isa) {
     if (!paragraph->is_used)
       continue;
     const char *at = paragraph->text, *copied = at;
-    for (const char *name; (name = next_name(e->c, paragraph, &at)); copied = at)
-      append(e->c, &text, "%.*s%s", (int)(at - strlen(name) - copied), copied,
-             spelling(e, definition_of(e, isa, name), name));
-    const bool ends_file = paragraph->end[-1] == '\n';
-    append(e->c, &text, "%.*s\n\n", (int)(paragraph->end - ends_file - copied), copied);
+    for (const char *name; (name = next_name(e->c, paragraph, &at)); copied = at) {
+      copy_text(e->c, &text, paragraph, copied, at - strlen(name));
+      append(e->c, &text, "%s", spelling(e, definition_of(e, isa, name), name));
+    }
+    copy_text(e->c, &text, paragraph, copied, paragraph->end - (paragraph->end[-1] == '\n'));
+    append(e->c, &text, "\n\n");
   }
   return text_of(&text);
 }

@@ -32,6 +32,22 @@ static const char *attribute_name(MlirNamedAttribute named) {
   return mlirIdentifierStr(named.name).data;
 }
 
+static intptr_t size_count(MlirOperation op) {
+  const MlirAttribute names = get_attribute(op, "varying");
+  return names.ptr ? mlirArrayAttrGetNumElements(names) : 0;
+}
+
+static const char *size_name(MlirOperation op, intptr_t i) {
+  return string_value(mlirArrayAttrGetElement(get_attribute(op, "varying"), i));
+}
+
+static intptr_t place_in_sizes(MlirOperation op, const char *name) {
+  intptr_t i = size_count(op) - 1;
+  while (i >= 0 && !same_text(size_name(op, i), name))
+    i--;
+  return i;
+}
+
 /* MLIR interns names, types and attributes, so their addresses identify them. */
 static void describe_op(Compilation *c, Text *key, MlirOperation op) {
   append(c, key, ";%s", name_of(op));
@@ -40,7 +56,8 @@ static void describe_op(Compilation *c, Text *key, MlirOperation op) {
   for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
     const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
     const char *name = attribute_name(named);
-    if (!same_text(name, "offset") && !same_text(name, "offsets"))
+    if (!same_text(name, "offset") && !same_text(name, "offsets") &&
+        !same_text(name, "workspace_bytes") && place_in_sizes(op, name) < 0)
       append(c, key, " %s=%p", name, named.attribute.ptr);
   }
 }
@@ -79,6 +96,8 @@ static void collect_step(Emitter *e, Map *routines, MlirOperation op) {
     collect_loop(e, step, op, &key);
   PUSH(c, e->numbered_steps, op);
   step->number = (int)e->numbered_steps.count;
+  if (size_count(op))
+    step->sizes = format(c, "%s_mlgo_sizes%d", e->name, step->number);
 
   const char *kind = name_of(op) + sizeof "mlgo";
   step->routine = map_entry(c, routines, finds_own_pointers(step) ? op.ptr : intern(c, key.items),
@@ -124,7 +143,23 @@ static Values addresses_of(Emitter *e, const Step *step) {
   Values values = {0};
   for (size_t i = 0; i < step->pointers.count; i++)
     PUSH(e->c, values, address_of(e, step->pointers.items[i]));
+  if (step->sizes)
+    PUSH(e->c, values, literal(e, c_type(e, "const void *"), step->sizes));
   return values;
+}
+
+void emit_size_tables(Emitter *e) {
+  for (size_t i = 0; i < e->numbered_steps.count; i++) {
+    const MlirOperation op = e->numbered_steps.items[i];
+    if (!size_count(op))
+      continue;
+    Text text = {0};
+    append(e->c, &text, "static const int32_t %s[] = {", step_of(e, op)->sizes);
+    for (intptr_t j = 0; j < size_count(op); j++)
+      append(e->c, &text, "%s%s", j ? ", " : "",
+             spell_scalar(e, I32, (Scalar){.i = get_int(op, size_name(op, j))}));
+    verbatim(e, format(e->c, "%s};", text.items));
+  }
 }
 
 static void assign_field(Emitter *e, MlirValue variable, const char *name, MlirValue value) {
@@ -152,13 +187,21 @@ static void emit_kernel_call(Emitter *e, MlirOperation op, Values pointers) {
   set_attribute(variable, "value", emitc_opaque_attribute(c->context, ref("")));
   const MlirOperation address =
       build(c, "emitc.address_of", VALUES(result(variable)), emitc_pointer_type(type));
-  call_kernel(e, PLAIN, "clear_arguments", NO_TYPE, VALUES(result(address)));
-  for (size_t i = 0; i < pointers.count; i++)
-    assign_field(e, result(variable), operand_info(op, (int)i)->name, pointers.items[i]);
+  call_kernel(e, PLAIN, has_paths(op) ? "clear_arguments" : "clear_portable_arguments", NO_TYPE,
+              VALUES(result(address)));
+  for (int i = 0; i < operand_count(op); i++)
+    assign_field(e, result(variable), operand_info(op, i)->name, pointers.items[i]);
+  for (intptr_t i = 0; i < size_count(op); i++) {
+    const char *name = size_name(op, i);
+    const Values place =
+        VALUES(pointers.items[pointers.count - 1], index_literal(e, i), index_literal(e, 1));
+    assign_field(e, result(variable), format(c, "%s%s", attribute_info(op, name)->group, name),
+                 call_kernel(e, PLAIN, "load_i32", c_type(e, "int32_t"), place));
+  }
   for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
     const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
     const char *name = attribute_name(named), *group = attribute_info(op, name)->group;
-    if (group)
+    if (group && place_in_sizes(op, name) < 0)
       assign_field(e, result(variable), format(c, "%s%s", group, name),
                    literal(e, c_type(e, "int"), spell_field(e, named.attribute)));
   }
@@ -182,17 +225,21 @@ void emit_routine(Emitter *e, const Routine *routine) {
   const char *name = function_name(e, e->isa, routine->name);
   Values pointers;
   e->c->location = mlirOperationGetLocation(routine->op);
-  verbatim(e, format(e->c, "/* %s */", step_label(e->c, routine->op)));
+  verbatim(e, format(e->c, "/* %s%s */", step_label(e->c, routine->op),
+                     step->sizes ? ", and others of its kind" : ""));
   if (finds_own_pointers(step)) {
     begin_function_of_instance(e, specifiers, name);
     call(e, "(void)", NO_TYPE, VALUES(e->instance));
     call(e, "(void)", NO_TYPE, VALUES(e->scratch));
     pointers = addresses_of(e, step);
   } else {
-    MlirType types[MOST_POINTER_PARAMETERS];
-    for (size_t i = 0; i < step->pointers.count; i++)
-      types[i] = c_type(e, step->pointers.items[i].is_written ? "void *" : "const void *");
-    pointers = begin_function(e, specifiers, name, NO_TYPE, step->pointers.count, types);
+    MlirType types[MOST_POINTER_PARAMETERS + 1];
+    const size_t count = step->pointers.count + (step->sizes != NULL);
+    for (size_t i = 0; i < count; i++) {
+      const bool is_written = i < step->pointers.count && step->pointers.items[i].is_written;
+      types[i] = c_type(e, is_written ? "void *" : "const void *");
+    }
+    pointers = begin_function(e, specifiers, name, NO_TYPE, count, types);
   }
   call_kernel(e, PLAIN, "keep_routine", NO_TYPE, NO_VALUES);
   if (is_kernel(routine->op))
@@ -261,8 +308,8 @@ static void emit_origin(Emitter *e, MlirOperation op, int number) {
 static void emit_step(Emitter *e, MlirOperation op) {
   const Step *step = step_of(e, op);
   emit_origin(e, op, step->number);
-  call(e, function_name(e, has_paths(step->routine->op) ? e->isa : PLAIN, step->routine->name),
-       NO_TYPE, finds_own_pointers(step) ? VALUES(e->instance, e->scratch) : addresses_of(e, step));
+  call(e, function_name(e, isa_of_step(step->routine->op, e->isa), step->routine->name), NO_TYPE,
+       finds_own_pointers(step) ? VALUES(e->instance, e->scratch) : addresses_of(e, step));
   emit_trace(e, step->number);
 }
 

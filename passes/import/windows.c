@@ -82,7 +82,7 @@ static MlirValue convolve(Import *im, Layer *layer, MlirValue x, MlirValue weigh
   /* The order of a float sum decides its bits, so it is chosen here, for every path alike. */
   const bool has_fixed_floats = is_float && input(im, 1).is_constant && !layer->weight_batch_stride;
   if (has_fixed_floats)
-    layer->ways = fastest_ways(layer, 1);
+    layer->ways = ways_of_float_sum(layer);
   const MlirValue sums = build_conv(im->c, *layer, x, weights);
   /* With a local bound, an output's error may depend only on its own window. */
   const MlirAttribute local = get_attribute(im->op, "local_bound");

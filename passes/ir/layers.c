@@ -23,7 +23,7 @@ Layer empty_layer(void) {
                  .upsample_h = 1,
                  .upsample_w = 1,
                  .ways = 1,
-                 .tiling = {.abreast = 1}};
+                 .tiling = {.abreast = 1, .granule = 16}};
 }
 
 Layer get_geometry(MlirOperation op) {
@@ -112,24 +112,30 @@ bool is_finite_constant(Compilation *c, MlirValue weights) {
   return *known != NOT_FINITE;
 }
 
-/* In vector loads or multiplies, for vectors of 16 words. */
-static double cost_of_ways(const Layer *layer, int per_word, int ways) {
-  const int64_t vectors = mlgo_divide_up(layer->out_c * ways, 16);
-  const int64_t steps =
-      layer->kernel_h * mlgo_divide_up(layer->kernel_w * layer->in_c, (int64_t)per_word * ways);
-  const int levels = ways / 2;
-  if (layer->batch * layer->out_h * layer->out_w > 1)
-    return (double)vectors * ((double)steps + 2 * levels);
-  return (double)steps * (double)larger(vectors + (vectors + 2) / 4, 8) + 14 * levels;
+int64_t pixel_count(const Layer *layer) {
+  return layer->batch * layer->out_h * layer->out_w;
 }
 
-int fastest_ways(const Layer *layer, int per_word) {
-  int best = 1;
-  if (!layer->depthwise && layer->dilation_w == 1 && layer->upsample_h * layer->upsample_w == 1)
-    for (int ways = 2; ways <= 4; ways *= 2)
-      if (cost_of_ways(layer, per_word, ways) < 0.97 * cost_of_ways(layer, per_word, best))
-        best = ways;
-  return best;
+bool can_split_sums(const Layer *layer) {
+  return !layer->depthwise && layer->dilation_w == 1 && layer->upsample_h * layer->upsample_w == 1;
+}
+
+/* Any processor gains by many sums that do not wait on each other, and by a count of them that has
+   a large power of two in it. A lone pixel may lack the first, and odd channels the second. */
+static bool wants_more_sums(const Layer *layer, int64_t sums) {
+  return pixel_count(layer) == 1 ? sums <= 96 : sums < 64 && sums % 16;
+}
+
+int ways_of_float_sum(const Layer *layer) {
+  int ways = 1;
+  while (ways < 4 && can_split_sums(layer) && wants_more_sums(layer, layer->out_c * ways)) {
+    /* Splitting is not worth the additions that join a short sum. */
+    const int64_t terms = layer->kernel_h * (layer->kernel_w * layer->in_c / (2 * (int64_t)ways));
+    if (terms < (pixel_count(layer) == 1 || layer->out_c * ways <= 8 ? 4 : 16))
+      break;
+    ways *= 2;
+  }
+  return ways;
 }
 
 bool can_pack(const Layer *layer, MlirValue weights, Constant *constant) {

@@ -17,6 +17,7 @@ typedef mlgo_layer Layer;
 #define LAYER_OPTIONS(X)                                                                           \
   X(, pad_top) X(, pad_left) X(, weight_batch_stride) X(, depthwise) X(, fused) X(, in_zero)       \
   X(, out_zero) X(tiling., packed) X(tiling., narrow) X(tiling., small_pairs) X(tiling., sparse)   \
+  X(tiling., ragged) X(tiling., unsigned_bias) X(tiling., granule)                                 \
   X(tiling., plane_bytes) X(tiling., band) X(tiling., abreast) X(epilogue., has_bias)              \
   X(epilogue., has_residual) X(epilogue., has_low) X(epilogue., has_high)                          \
   X(epilogue., canonical) X(epilogue., double_round) X(epilogue., round_negatives)                 \
@@ -43,9 +44,12 @@ bool is_pointwise(const Layer *layer);
 /* How many rows the matrix of weights has. */
 int64_t tap_count(const Layer *layer);
 
-/* Into how many partial sums to split, when a word holds `per_word` elements. Splitting fills
-   vectors where output channels are few, and shortens the chain of additions of a lone pixel. */
-int fastest_ways(const Layer *layer, int per_word);
+int64_t pixel_count(const Layer *layer);
+/* Whether a sum can be split into interleaved partial sums. */
+bool can_split_sums(const Layer *layer);
+/* Into how many a float sum with constant weights is split. That decides its bits, so it follows
+   from the shape alone. */
+int ways_of_float_sum(const Layer *layer);
 
 bool can_pack(const Layer *layer, MlirValue weights, Constant *constant);
 /* Why the int8 kernels cannot take an integer layer, or NULL. */

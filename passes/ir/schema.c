@@ -44,6 +44,7 @@ static const AttributeInfo layer[] = {LAYER_SIZES(SIZE_FIELD) LAYER_OPTIONS(OTHE
                                       MAY_HAVE("workspace_bytes", INTEGER),
                                       MAY_HAVE("untuned", TEXT),
                                       MAY_HAVE("transformable", INTEGER),
+                                      MAY_HAVE("varying", TEXTS),
                                       OFFSETS,
                                       {0}};
 
@@ -127,6 +128,8 @@ static const Schema schemas[] = {
     KERNEL("winograd_by_4", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("depthwise_f32", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("depthwise_i8", tuned_operands, layer, "layer", .has_paths = true),
+    KERNEL("compact_conv", tuned_operands, layer, "layer", .has_paths = true),
+    KERNEL("compact_depthwise", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("pool", one_input, layer, "layer", .has_paths = true),
     KERNEL("reduce", one_input, reduction, "reduction", .has_paths = true),
     KERNEL("reduce_i64", one_input, reduction, .arguments = "reduction"),

@@ -27,7 +27,7 @@ typedef struct {
   const char *when; /* the attribute that says whether it is there, unless it always is */
 } OperandInfo;
 
-typedef enum { INTEGER, INTEGERS, FLOAT, TEXT, CONTENTS, RECORD } AttributeKind;
+typedef enum { INTEGER, INTEGERS, FLOAT, TEXT, TEXTS, CONTENTS, RECORD } AttributeKind;
 
 typedef struct {
   const char *name;

@@ -20,6 +20,19 @@ bool has_paths(MlirOperation step) {
   return schema_of(step)->has_paths || get_int(step, "has_paths");
 }
 
+bool multiplies_bytes(MlirOperation step) {
+  return get_int(step, "packed") && element_of(operand(step, 0)) == I8;
+}
+
+Isa isa_of_step(MlirOperation step, Isa path) {
+  return !has_paths(step) ? PLAIN : multiplies_bytes(step) ? path : isa_for_all(path);
+}
+
+const char *layer_kind_name(int kind) {
+  return NAMES("float_layers", "byte_layers", "listed_layers", "unlisted_layers", "sparse_layers",
+               "unsparse_layers", "padded_layers", "unpadded_layers")[kind];
+}
+
 int64_t inner_stride(MlirOperation op) {
   const Access access = get_access(op);
   return access.rank ? access.strides[access.rank - 1] : 0;

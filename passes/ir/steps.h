@@ -3,6 +3,7 @@
 #define MLGO_IR_STEPS_H
 
 #include "ir/graph.h"
+#include "targets.h"
 
 /* A kernel or a loop, after mlgo-fuse. Steps are numbered from 1, in the order that they stand. */
 bool is_step(MlirOperation op);
@@ -14,9 +15,28 @@ MlirValue step_output(MlirOperation step);
 const char *source_layer(Compilation *c, MlirOperation step);
 /* Whether it is compiled for each instruction set, after mlgo-vectorize. */
 bool has_paths(MlirOperation step);
+/* Whether it is an int8 layer with a tuned kernel. */
+bool multiplies_bytes(MlirOperation step);
+/* Whose code it runs on a path. */
+Isa isa_of_step(MlirOperation step, Isa path);
 /* Whether it gives the same if `written` lies exactly over `read`. */
 bool works_in_place(MlirOperation step, MlirValue read, MlirValue written);
 /* Of a load or a store, along its loop's innermost dimension. */
 int64_t inner_stride(MlirOperation op);
+
+/* `mlgo.layer_kinds` has a bit for each of these that the model has. */
+enum {
+  FLOAT_LAYERS,
+  BYTE_LAYERS,
+  LISTED_LAYERS,
+  UNLISTED_LAYERS,
+  SPARSE_LAYERS,
+  UNSPARSE_LAYERS,
+  PADDED_LAYERS,
+  UNPADDED_LAYERS,
+  LAYER_KIND_COUNT
+};
+/* As kernels/facts.h has it. */
+const char *layer_kind_name(int kind);
 
 #endif

@@ -16,6 +16,12 @@ static bool is_of_kind(MlirAttribute value, AttributeKind kind) {
     return mlirAttributeIsADictionary(value);
   case TEXT:
     return mlirAttributeIsAString(value);
+  case TEXTS:
+    for (intptr_t i = 0; mlirAttributeIsAArray(value) && i < mlirArrayAttrGetNumElements(value);
+         i++)
+      if (!mlirAttributeIsAString(mlirArrayAttrGetElement(value, i)))
+        return false;
+    return mlirAttributeIsAArray(value);
   default:
     return mlirAttributeIsADenseElements(value);
   }

@@ -1,6 +1,5 @@
-/* Needs folded IR. Reshapes convolutions into ones that run faster and give the same bits: pads and
-   crops are absorbed, and too few output channels are made up with neighbouring pixels. */
-#include "ir/layers.h"
+/* Needs folded IR. Lets convolutions absorb the pads and crops before them. */
+#include "ir/winograd.h"
 #include "passes.h"
 
 static bool is_padding(const Layer *layer, MlirValue part) {
@@ -51,50 +50,16 @@ static bool absorb_crop(Layer *layer, MlirValue *input) {
   return true;
 }
 
-/* Computes adjacent output pixels as one, with a wider window whose extra weights are zero. That is
-   exact only for integers: a float input may be infinite. */
-static void join_pixels(Compilation *c, Layer *layer, MlirValue *weights) {
-  Constant old;
-  const bool by_rows = is_pointwise(layer) && layer->out_w == 1;
-  const int64_t pixels = by_rows ? layer->out_h : layer->out_w;
-  int64_t joined = 1;
-  while (2 * joined * layer->out_c <= 16 && pixels % (2 * joined) == 0 && joined < 4)
-    joined *= 2;
-  const int64_t width = layer->kernel_w + (joined - 1) * layer->stride_w;
-  if (joined == 1 || layer->type != I8 || layer->depthwise || layer->dilation_w > 1 ||
-      layer->weight_batch_stride || width > joined * layer->kernel_w || tap_count(layer) > 256 ||
-      !get_constant(*weights, &old) || old.element != I8)
-    return;
-
-  const int64_t run = layer->kernel_w * layer->in_c, channels = joined * layer->out_c;
-  const int64_t count = layer->kernel_h * width * layer->in_c * channels;
-  int8_t *data = NEW(c, int8_t, count);
-  for (int64_t i = 0; i < old.count; i++)
-    for (int64_t pixel = 0, tap = i / layer->out_c; pixel < joined; pixel++) {
-      const int64_t row = (tap / run * width + pixel * layer->stride_w) * layer->in_c + tap % run;
-      data[row * channels + pixel * layer->out_c + i % layer->out_c] =
-          (int8_t)constant_at(&old, i).i;
-    }
-  *weights = build_constant(c, I8, count, data);
-  layer->out_c = channels;
-  if (by_rows) {
-    layer->in_c *= joined;
-    layer->in_h = layer->out_h /= joined;
-  } else {
-    layer->kernel_w = width;
-    layer->stride_w *= joined;
-    layer->out_w /= joined;
-  }
-}
-
 bool simplify_windows(Compilation *c) {
   const Operations ops = operations_under(c, c->module);
   for (size_t i = 0; i < ops.count; i++) {
     const MlirOperation op = ops.items[i];
-    if (!is_op(op, "mlgo.conv"))
+    const int side = winograd_side(op);
+    if (!is_op(op, "mlgo.conv") && !side)
       continue;
     Layer layer = get_layer(op);
-    MlirValue input = operand(op, 0), weights = operand(op, 1);
+    MlirValue input = operand(op, 0);
+    const MlirValue weights = operand(op, 1);
     if (layer.upsample_h > 1 || layer.upsample_w > 1 || !count_of(input))
       continue;
     move_before(c, op);
@@ -102,10 +67,9 @@ bool simplify_windows(Compilation *c) {
            (absorb_crop(&layer, &input) ||
             (is_finite_constant(c, weights) && absorb_padding(&layer, &input))))
       continue;
-    if (!c->options.small)
-      join_pixels(c, &layer, &weights);
-    if (input.ptr != operand(op, 0).ptr || weights.ptr != operand(op, 1).ptr)
-      replace(op, build_conv(c, layer, input, weights));
+    if (input.ptr != operand(op, 0).ptr)
+      replace(op, side ? build_winograd(c, &layer, side, VALUES(input, weights))
+                       : build_conv(c, layer, input, weights));
   }
   erase_unused(c);
   return true;

@@ -35,7 +35,7 @@ static MlirValue pack_points(Compilation *c, Layer *layer, int side, MlirValue w
   matrix.count = layer->weight_batch_stride;
   for (int64_t point = 0; point < products.batch; point++) {
     matrix.data = first + (matrix.is_splat ? 0 : point * matrix.count);
-    PUSH(c, packed, pack_weights(c, &products, &matrix));
+    PUSH(c, packed, pack_panels(c, &products, &matrix));
   }
   weights = evaluate_value(c, build_concat(c, 1, packed));
   layer->weight_batch_stride = count_of(weights) / products.batch;
@@ -57,11 +57,7 @@ static void tune(Compilation *c, MlirOperation op) {
     PUSH(c, operands, pack_bias(c, &fusion));
   if (layer->epilogue.has_residual)
     PUSH(c, operands, fusion.residual);
-  Operations chain = {0};
-  for (MlirOperation link = op; link.ptr != fusion.last.ptr; link = only_user(result(link)))
-    PUSH(c, chain, link);
-  replace(fusion.last, build_winograd(c, layer, side, operands));
-  erase_all(chain);
+  replace_fused(c, op, &fusion, build_winograd(c, layer, side, operands));
 }
 
 bool tune_winograd(Compilation *c) {

@@ -7,7 +7,7 @@
 #include "passes.h"
 #include "targets.h"
 
-enum { SHORTEST_VECTOR = 4, SHORTEST_COPY = 16 };
+enum { SHORTEST_VECTOR = 4, SHORTEST_COPY = 16, MOST_TINY_ELEMENTS = 8 };
 
 /* With a row list, the outermost dimension is not contiguous. */
 static int64_t inner_size(MlirOperation loop) {
@@ -65,35 +65,57 @@ static void choose_way(MlirOperation loop) {
     set_int(loop, "has_paths", 1);
 }
 
+static bool is_tuned_layer(MlirOperation op) {
+  return is_kernel(op) && get_int(op, "band");
+}
+
 static int kinds_of_layer(MlirOperation op) {
   const Layer layer = get_geometry(op);
-  return (element_of(operand(op, 0)) == F32 ? mlgo_float_layers : mlgo_int8_layers) |
-         (get_int(op, "has_rows") ? mlgo_listed_layers : mlgo_unlisted_layers) |
-         (layer.tiling.sparse ? mlgo_sparse_layers : mlgo_unsparse_layers) |
-         (mlgo_is_padded(&layer) ? mlgo_padded_layers : mlgo_unpadded_layers);
+  const int type = 1 << (element_of(operand(op, 0)) == F32 ? FLOAT_LAYERS : BYTE_LAYERS);
+  if (is_op(op, "mlgo.depthwise_f32") || is_op(op, "mlgo.depthwise_i8"))
+    return type;
+  return type | 1 << (get_int(op, "has_rows") ? LISTED_LAYERS : UNLISTED_LAYERS) |
+         1 << (layer.tiling.sparse ? SPARSE_LAYERS : UNSPARSE_LAYERS) |
+         1 << (mlgo_is_padded(&layer) && !winograd_side(op) ? PADDED_LAYERS : UNPADDED_LAYERS);
+}
+
+static bool is_tiny(MlirOperation step) {
+  return count_of(step_output(step)) <= MOST_TINY_ELEMENTS &&
+         (!is_kernel(step) || count_of(operand(step, 0)) <= MOST_TINY_ELEMENTS);
+}
+
+/* What the steps could gain from. */
+typedef struct {
+  bool vectors, byte_products, fma;
+} Needs;
+
+static bool serves(const IsaInfo *isa, Needs needs) {
+  if (isa->only_for_bytes)
+    return needs.vectors && needs.byte_products;
+  return needs.vectors || (isa->adds_fma && needs.fma);
 }
 
 bool vectorize_steps(Compilation *c) {
   const Operations ops = operations_under(c, c->module);
-  bool uses_lanes = false, multiplies_bytes = false;
+  Needs needs = {0};
   int kinds = 0;
   for (size_t i = 0; i < ops.count; i++) {
     const MlirOperation op = ops.items[i];
     if (is_op(op, "mlgo.loop"))
       choose_way(op);
-    if (is_op(op, "mlgo.tiled_conv"))
+    if (!is_step(op) || !has_paths(op))
+      continue;
+    if (is_tuned_layer(op))
       kinds |= kinds_of_layer(op);
-    if (winograd_side(op))
-      kinds |=
-          mlgo_float_layers | mlgo_unlisted_layers | mlgo_unsparse_layers | mlgo_unpadded_layers;
-    uses_lanes |= is_step(op) && has_paths(op);
-    multiplies_bytes |= get_int(op, "packed") && element_of(operand(op, 0)) == I8;
+    needs.vectors |= !is_tiny(op);
+    needs.byte_products |= multiplies_bytes(op);
+    needs.fma |= get_int(op, "fused") != 0;
   }
+  const Machine machine = machine_for(c->options.target, c->options.small);
   const char *paths[ISA_COUNT];
   size_t count = 0;
   for (Isa isa = 0; isa < ISA_COUNT; isa++)
-    if (isa == PLAIN ||
-        (uses_lanes && !c->options.small && (multiplies_bytes || !isas[isa].only_for_bytes)))
+    if (isa == PLAIN || (machine.isas & ONLY(isa) && serves(&isas[isa], needs)))
       paths[count++] = isas[isa].name;
   set_strings(c, c->module, "mlgo.paths", count, paths);
   set_int(c->module, "mlgo.layer_kinds", kinds);

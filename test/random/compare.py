@@ -23,7 +23,7 @@ import reference
 from draft import Draft
 from harness import UNFUSED, UNOPTIMISED, Program, ToolError, differences, lower
 from in_profile import InProfile
-from targets import AARCH64, CLANG, GCC, TCC, flags_in_turn, native_isas
+from targets import TCC, find_path, flags_in_turn, native_isas
 
 FAMILIES = {
     family.__name__: family
@@ -71,10 +71,7 @@ def reference_verdict(name, outputs, scratch):
 
 def choose_target(isa, turn, options):
     """The compilers take turns, so that each meets every path at half the cost."""
-    flags = flags_in_turn(turn, options.cflags)
-    if isa == "NEON":
-        return AARCH64.flags(*flags).isa(isa)
-    target = (GCC, CLANG)[turn % 2].flags(*flags).isa(isa)
+    target = find_path(isa, clang=turn % 2).flags(*flags_in_turn(turn, options.cflags))
     return target.sanitized() if options.sanitize else target
 
 
@@ -87,11 +84,11 @@ def compare(options, verdicts, names):
     arithmetic = [UNFUSED] if names[0][1] % 4 == 3 else []  # by the seed, so a repeat has it too
     same = [*arithmetic, *(["--convolution=direct"] if options.optimize == "size" else [])]
     plain = lower(model, options.scratch / "plain" / f"{stem}.h", UNOPTIMISED, *same)
-    fast = lower(model, options.scratch / f"{stem}.h", mode, *arithmetic)
     runs = [list(chain(*run)) for run in zip(*(sample.runs for sample in samples), strict=True)]
     [expected] = Program([plain], TCC).run([runs])
     for turn, isa in enumerate(options.isas, names[0][1] // 2):
         target = choose_target(isa, turn, options)
+        fast = lower(model, options.scratch / f"{stem}.h", mode, *arithmetic, *target.options)
         [actual] = Program([fast], target).run([runs])
         if difference := next(differences(actual, expected), None):
             raise ToolError(f"{fast.with_suffix('.mlir')}: {target}: {difference}")
@@ -109,7 +106,7 @@ def parse_options():
     parser.add_argument("--count", type=int, default=10, help="graphs of each family")
     parser.add_argument("--optimize", choices=["speed", "size"], default="speed")
     parser.add_argument("--cflags", help="default: -O2 and -O0 in turn")
-    parser.add_argument("--isas", nargs="+", default=native_isas(), help="NEON runs under qemu")
+    parser.add_argument("--isas", nargs="+", default=native_isas(), help="others are emulated")
     parser.add_argument("--sanitize", action="store_true", help="run under ASan and UBSan")
     return parser.parse_args()
 

@@ -44,6 +44,15 @@ def lower(model, header, *options):
     return header
 
 
+def build(target, program, *arguments):
+    if target.linker:
+        call(*target.command, *arguments, "-c", "-o", program.with_suffix(".o"))
+        call(*target.linker, program.with_suffix(".o"), "-o", program)
+    else:
+        call(*target.command, *arguments, "-o", program)
+    return program
+
+
 @dataclass(frozen=True)
 class Tensor:
     name: str
@@ -78,9 +87,8 @@ class Program:
         (directory / "models.inc").write_text(
             f"{includes}#define DESCRIBE_FUNCTIONS {describers}\n"
         )
-        call(*target.command, "-I", directory, HOST, "-o", directory / "host")
-        self.command = (*target.emulator, directory / "host")
-        lines = call(*self.command, "describe").decode().splitlines()
+        self.program = build(target, directory / "host", "-I", directory, HOST)
+        lines = call(*target.running(self.program, "describe")).decode().splitlines()
         self.signatures = [parse_signature(line) for line in lines]
 
     def run(self, runs_by_model):
@@ -94,7 +102,7 @@ class Program:
                     requests.append(bytes([index >> 8, index & 255, is_new]))
                     requests += self._encode(signature.inputs, inputs)
                 is_new = inputs is RESET
-        replies = memoryview(call(*self.command, stdin=b"".join(requests)))
+        replies = memoryview(call(*self.target.running(self.program), stdin=b"".join(requests)))
 
         def decode(tensor):
             nonlocal replies

@@ -1,9 +1,11 @@
 """Ways to compile and run a generated header."""
 
 import platform
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+SUPPORT = Path(__file__).resolve().parent
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
 
 # The flags of /proc/cpuinfo that each of x86-64's paths needs.
@@ -11,6 +13,7 @@ AVX512_FLAGS = {"avx512f", "avx512bw", "avx512dq", "avx512vl"}
 X86_PATHS = {
     "SSE2": {"sse2"},
     "AVX2": {"avx2", "fma"},
+    "AVX_VNNI": {"avx2", "fma", "avx_vnni"},
     "AVX512": AVX512_FLAGS,
     "AVX512_VNNI": AVX512_FLAGS | {"avx512_vnni"},
 }
@@ -21,12 +24,23 @@ class Target:
     command: tuple
     emulator: tuple = ()
     big_endian: bool = False
+    options: tuple = ()  # mlgoc's
+    linker: tuple = ()  # if `command` only compiles
 
     def __str__(self):
-        return " ".join(word for word in self.command if word not in WARNINGS)
+        return " ".join(word for word in (*self.options, *self.command) if word not in WARNINGS)
 
     def flags(self, *flags):
         return replace(self, command=(*self.command, *flags))
+
+    def lowered(self, *options):
+        return replace(self, options=(*self.options, *options))
+
+    def running(self, program, *arguments):
+        """The command that runs a program that was built for this."""
+        if self.emulator[:1] == ("qemu-system-arm",):
+            return (*self.emulator, "-kernel", program, "-append", " ".join(arguments))
+        return (*self.emulator, program, *arguments)
 
     def isa(self, name):
         return self.flags(f"-DMLGO_ISA=MLGO_ISA_{name}")
@@ -44,6 +58,43 @@ CLANGXX = Target(("clang++-22", "-xc++", "-std=c++17", *WARNINGS))
 TCC = Target(("tcc", "-Wall", "-Werror"))
 AARCH64 = Target(("aarch64-linux-gnu-gcc", "-static", *WARNINGS), ("qemu-aarch64",))
 S390X = Target(("s390x-linux-gnu-gcc", "-static", *WARNINGS), ("qemu-s390x",), big_endian=True)
+CLANG_AARCH64 = replace(AARCH64, command=CLANG.command).flags("--target=aarch64-linux-gnu", "-static")
+WASM = Target(
+    (*CLANG.command, "--target=wasm32-wasip1", "-isystem", "/usr/include/wasm32-wasi", "-L/usr/lib/wasm32-wasi", "-B/usr/lib/wasm32-wasi"),
+    (sys.executable, SUPPORT / "wasi.py"),
+    options=("--target=wasm32",),
+)
+# Each core's board in qemu, and where that has room for a program.
+BOARDS = {"m4": ("mps2-an386", 0x21000000), "m55": ("mps3-an547", 0x60000000)}
+
+
+def cortex(core, clang=False):
+    board, memory = BOARDS[core]
+    cpu = (f"-mcpu=cortex-{core}", "-mfloat-abi=hard")
+    linker = ("arm-none-eabi-gcc", *cpu, "--specs=rdimon.specs", SUPPORT / "cortex_m.c")
+    linker += (f"-Wl,--section-start=.vectors=0,-Ttext-segment={memory:#x},-z,noexecstack",)
+    compiler = ("arm-none-eabi-gcc", "-std=c99", *WARNINGS)
+    if clang:
+        compiler = (*CLANG.command, "--target=arm-none-eabi", "-isystem", "/usr/include/newlib", "-fshort-enums")
+    emulator = ("qemu-system-arm", "-M", board, "-nodefaults", "-display", "none", "-semihosting")
+    return Target((*compiler, *cpu), emulator, options=(f"--target=cortex-{core}",), linker=linker)
+
+
+def other_paths(clang=False):
+    """A target for each path that this processor may lack, and each way to pack for it."""
+    native, arm = (CLANG, CLANG_AARCH64) if clang else (GCC, AARCH64)
+    paths = {name: arm.isa(name) for name in ("NEON", "NEON_DOT", "NEON_I8MM")}
+    paths |= {f"aarch64-{name}": path.lowered("--target=aarch64") for name, path in paths.items()}
+    paths |= {"DSP": cortex("m4", clang), "HELIUM": cortex("m55", clang), "SIMD128": WASM}
+    paths["scalar"] = native.lowered("--target=scalar")
+    if "AVX2" in native_isas():
+        vnni = native.isa("AVX_VNNI").lowered("--target=x86-64")
+        paths["AVX_VNNI"] = replace(vnni, linker=("gcc", SUPPORT / "avx_vnni.c"))
+    return paths
+
+
+def find_path(name, clang=False):
+    return other_paths(clang).get(name) or (CLANG if clang else GCC).isa(name)
 
 
 def native_isas():

@@ -21,12 +21,13 @@
 #define mlgo_small 0
 #endif
 
-/* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
-#if mlgo_gnu && defined(__OPTIMIZE__) && !mlgo_small
-#define mlgo_specialize 1
+#if mlgo_gnu && defined(__OPTIMIZE__)
+#define mlgo_optimized 1
 #else
-#define mlgo_specialize 0
+#define mlgo_optimized 0
 #endif
+
+#define mlgo_specialize (mlgo_optimized && !mlgo_small)
 
 /* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
 #if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
@@ -37,12 +38,24 @@
 #define mlgo_target(features) __attribute__((target(features)))
 #endif
 
-#if mlgo_specialize
-#define mlgo_function static inline __attribute__((always_inline, mlgo_attributes))
-#elif mlgo_gnu
-#define mlgo_function static inline __attribute__((mlgo_attributes))
+#if mlgo_gnu
+#define mlgo_sometimes static inline __attribute__((mlgo_attributes))
 #else
-#define mlgo_function static inline
+#define mlgo_sometimes static inline
+#endif
+
+/* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
+#if mlgo_optimized
+#define mlgo_always mlgo_sometimes __attribute__((always_inline))
+#else
+#define mlgo_always mlgo_sometimes
+#endif
+
+/* The same, unless size comes first. */
+#if mlgo_specialize
+#define mlgo_function mlgo_always
+#else
+#define mlgo_function mlgo_sometimes
 #endif
 
 /* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
@@ -59,9 +72,9 @@
 #define mlgo_api static inline
 #endif
 
-#if mlgo_specialize && defined(__clang__)
+#if mlgo_optimized && defined(__clang__)
 #define mlgo_unroll _Pragma("clang loop unroll(full)")
-#elif mlgo_specialize && __GNUC__ >= 8
+#elif mlgo_optimized && __GNUC__ >= 8
 #define mlgo_unroll _Pragma("GCC unroll 32")
 #else
 #define mlgo_unroll
@@ -82,7 +95,7 @@
 #endif
 
 /* Makes a compiler forget, at this point, what an address or a counter is. */
-#if mlgo_specialize
+#if mlgo_optimized
 #define mlgo_hide(x) __asm__ volatile("" : "+r"(x))
 #else
 #define mlgo_hide(x) ((void)0)
@@ -96,6 +109,13 @@
 #define mlgo_clang_avx512(lanes) 1
 #else
 #define mlgo_clang_avx512(lanes) ((lanes) == 16)
+#endif
+
+/* Helium's float instructions flush subnormals, and compilers vectorise with them all the same. */
+#if mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
+#define mlgo_vectors_flush 1
+#else
+#define mlgo_vectors_flush 0
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
@@ -124,23 +144,23 @@ typedef intptr_t mlgo_index;
 
 enum { mlgo_type_i1, mlgo_type_i8, mlgo_type_i16, mlgo_type_i32, mlgo_type_i64, mlgo_type_f32 };
 
-mlgo_function mlgo_index mlgo_size_of(int type) {
+mlgo_always mlgo_index mlgo_size_of(int type) {
   return type <= mlgo_type_i8 ? 1 : type == mlgo_type_i16 ? 2 : type == mlgo_type_i64 ? 8 : 4;
 }
 
-mlgo_function mlgo_index mlgo_least(mlgo_index a, mlgo_index b) {
+mlgo_always mlgo_index mlgo_least(mlgo_index a, mlgo_index b) {
   return a < b ? a : b;
 }
 
-mlgo_function mlgo_index mlgo_most(mlgo_index a, mlgo_index b) {
+mlgo_always mlgo_index mlgo_most(mlgo_index a, mlgo_index b) {
   return a > b ? a : b;
 }
 
-mlgo_function mlgo_index mlgo_divide_up(mlgo_index a, mlgo_index b) {
+mlgo_always mlgo_index mlgo_divide_up(mlgo_index a, mlgo_index b) {
   return (a + b - 1) / b;
 }
 
-mlgo_function mlgo_index mlgo_round_up(mlgo_index a, mlgo_index b) {
+mlgo_always mlgo_index mlgo_round_up(mlgo_index a, mlgo_index b) {
   return mlgo_divide_up(a, b) * b;
 }
 
@@ -168,7 +188,7 @@ mlgo_function mlgo_index mlgo_round_up(mlgo_index a, mlgo_index b) {
 #define mlgo_widest_move 1
 #endif
 
-mlgo_function void mlgo_copy(void *to, const void *from, mlgo_index bytes) {
+mlgo_always void mlgo_copy(void *to, const void *from, mlgo_index bytes) {
   char *target = (char *)to;
   const char *source = (const char *)from;
 #if mlgo_widest_move == 1
@@ -195,10 +215,10 @@ mlgo_function void mlgo_copy(void *to, const void *from, mlgo_index bytes) {
 }
 
 /* A row list is a count and then that many row numbers. */
-mlgo_function mlgo_index mlgo_listed_count(const void *rows) {
+mlgo_always mlgo_index mlgo_listed_count(const void *rows) {
   return ((const mlgo_i32 *)rows)[0];
 }
 
-mlgo_function mlgo_index mlgo_listed_row(const void *rows, mlgo_index i) {
+mlgo_always mlgo_index mlgo_listed_row(const void *rows, mlgo_index i) {
   return ((const mlgo_i32 *)rows)[i + 1];
 }

@@ -1,71 +1,77 @@
-/* Choosing an instruction set. */
+/* What the tests of passes/targets.c ask of the C compiler and of the processor. */
 #pragma once
 
 #include "base.h"
 
-#define MLGO_ISA_PLAIN 1
-#define MLGO_ISA_NEON 2
-#define MLGO_ISA_SSE2 3
-#define MLGO_ISA_AVX2 4
-#define MLGO_ISA_AVX512 5
-#define MLGO_ISA_AVX512_VNNI 6
-/* The oldest and the newest instruction set to compile a path for. On Windows, gcc misaligns a wide
-   vector that it passes to a function (its bug 54412), so it gets them only if all are inlined. */
+#if defined(__clang__)
+#define mlgo_compiler_since(gcc, clang) (__clang_major__ >= (clang))
+#elif defined(__GNUC__)
+#define mlgo_compiler_since(gcc, clang) (__GNUC__ >= (gcc))
+#else
+#define mlgo_compiler_since(gcc, clang) 0
+#endif
+
+#define mlgo_has_vectors mlgo_compiler_since(9, 9)
+
+/* These stand for an assembler that has the instructions. */
+#define mlgo_knows_helium mlgo_compiler_since(10, 11)
+
+#define mlgo_knows_avx_vnni mlgo_compiler_since(11, 13)
+
+/* On Windows, gcc misaligns a wide vector that it passes to a function (its bug 54412), so it gets
+   them only if all are inlined. */
 #if defined(_WIN32) && !defined(__clang__) && !mlgo_specialize
 #define mlgo_has_wide_vectors 0
 #else
 #define mlgo_has_wide_vectors 1
 #endif
-#if defined(MLGO_ISA)
-#if MLGO_ISA < MLGO_ISA_PLAIN || MLGO_ISA > MLGO_ISA_AVX512_VNNI
-#error "MLGO_ISA must be one of the MLGO_ISA_ names above"
-#endif
-#define mlgo_oldest_isa MLGO_ISA
-#elif !mlgo_gnu || (defined(__clang__) ? __clang_major__ < 9 : __GNUC__ < 9)
-#define mlgo_oldest_isa MLGO_ISA_PLAIN
-#elif defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)
-#define mlgo_oldest_isa MLGO_ISA_NEON
-#elif !defined(__x86_64__) || !defined(__SSE2__)
-#define mlgo_oldest_isa MLGO_ISA_PLAIN
-#elif !mlgo_has_wide_vectors || !defined(__AVX2__) || !defined(__FMA__)
-#define mlgo_oldest_isa MLGO_ISA_SSE2
-#elif !defined(__AVX512BW__) || !defined(__AVX512DQ__) || !defined(__AVX512VL__)
-#define mlgo_oldest_isa MLGO_ISA_AVX2
-#elif !defined(__AVX512VNNI__)
-#define mlgo_oldest_isa MLGO_ISA_AVX512
+
+#ifdef MLGO_ISA
+#define mlgo_may_ask 0
 #else
-#define mlgo_oldest_isa MLGO_ISA_AVX512_VNNI
-#endif
-#if defined(MLGO_ISA) || !mlgo_has_wide_vectors || mlgo_oldest_isa < MLGO_ISA_SSE2
-#define mlgo_newest_isa mlgo_oldest_isa
-#else
-#define mlgo_newest_isa MLGO_ISA_AVX512_VNNI
+#define mlgo_may_ask 1
 #endif
 
-/* Not __builtin_cpu_supports, which needs the compiler's run-time library. */
-#if mlgo_oldest_isa < mlgo_newest_isa
-mlgo_routine char mlgo_ask_processor(void) {
-  uint32_t a = 1, b, c = 0, d, saved_registers;
+#if defined(__linux__) && __STDC_HOSTED__
+#define mlgo_has_hwcaps 1
+#else
+#define mlgo_has_hwcaps 0
+#endif
+
+/* Not __builtin_cpu_supports, which needs the compiler's run-time library. On AArch64 only the
+   system can tell, and a weak reference lets a program link without it. */
+#if mlgo_has_vectors && defined(__x86_64__)
+typedef struct {
+  uint32_t ebx, ecx, next_eax; /* of CPUID's leaves 7.0 and 7.1 */
+  int saves_ymm, has_avx512;
+} mlgo_processor;
+mlgo_function mlgo_processor mlgo_probe(void) {
+  mlgo_processor cpu;
+  uint32_t a = 1, b, c = 0, d, saved_registers = 0;
   __asm__ volatile("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
-  if ((c & 0x18001000) != 0x18001000) /* AVX, XGETBV and FMA */
-    return MLGO_ISA_SSE2;
-  __asm__ volatile("xgetbv" : "=a"(saved_registers), "=d"(d) : "c"(0));
+  if ((c & 0x18001000) == 0x18001000) /* AVX, XGETBV and FMA */
+    __asm__ volatile("xgetbv" : "=a"(saved_registers), "=d"(d) : "c"(0));
   a = 7, c = 0;
   __asm__ volatile("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
-  if ((saved_registers & 0xe6) == 0xe6 && (b & 0xc0030000) == 0xc0030000) /* F, DQ, BW and VL */
-    return c & 0x800 ? MLGO_ISA_AVX512_VNNI : MLGO_ISA_AVX512;
-  return (saved_registers & 6) == 6 && (b & 0x20) ? MLGO_ISA_AVX2 : MLGO_ISA_SSE2;
+  cpu.ebx = b, cpu.ecx = c;
+  cpu.saves_ymm = (saved_registers & 6) == 6;
+  cpu.has_avx512 = (saved_registers & 0xe6) == 0xe6 && (b & 0xc0030000) == 0xc0030000;
+  if (a) { /* the last subleaf that there is */
+    a = 7, c = 1;
+    __asm__ volatile("cpuid" : "+a"(a), "=b"(b), "+c"(c), "=d"(d));
+  }
+  cpu.next_eax = a;
+  return cpu;
+}
+#elif mlgo_has_vectors && defined(__aarch64__) && mlgo_has_hwcaps
+typedef struct {
+  unsigned long hwcap, hwcap2;
+} mlgo_processor;
+static unsigned long mlgo_getauxval(unsigned long) __attribute__((weakref("getauxval")));
+mlgo_function mlgo_processor mlgo_probe(void) {
+  mlgo_processor cpu;
+  cpu.hwcap = mlgo_getauxval ? mlgo_getauxval(16) : 0;
+  cpu.hwcap2 = mlgo_getauxval ? mlgo_getauxval(26) : 0;
+  return cpu;
 }
 #endif
-
-/* Asking takes microseconds under a hypervisor, so the instance keeps the answer. */
-mlgo_function int32_t mlgo_best_isa(char *kept) {
-#if mlgo_oldest_isa < mlgo_newest_isa
-  if (*kept < MLGO_ISA_SSE2 || *kept > MLGO_ISA_AVX512_VNNI)
-    *kept = mlgo_ask_processor();
-  if (*kept > mlgo_oldest_isa)
-    return *kept;
-#endif
-  (void)kept;
-  return mlgo_oldest_isa;
-}

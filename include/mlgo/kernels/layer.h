@@ -46,6 +46,9 @@ typedef struct {
   int narrow;             /* whether those panels are 16 words wide */
   int small_pairs;        /* whether no two adjacent int8 weights add up to more than 128 in size */
   int sparse;             /* whether to pass over inputs that are zero */
+  int ragged;             /* whether the channels of a compact kernel end inside a granule */
+  int unsigned_bias;      /* whether a second table of biases serves inputs that count from -128 */
+  mlgo_index granule;     /* tables and panels are padded to a multiple of this many words */
   mlgo_index plane_bytes; /* if not 0, framed bytes may be split in planes, this far apart */
   mlgo_index band;        /* rows of output computed together */
   mlgo_index abreast;     /* adjacent pixels that a depthwise kernel treats as one */
@@ -81,65 +84,63 @@ typedef struct {
 } mlgo_layer;
 
 /* How many rows and columns of padded input the windows of some output rows cover. */
-mlgo_function mlgo_index mlgo_window_span_h(const mlgo_layer *p, mlgo_index rows) {
+mlgo_always mlgo_index mlgo_window_span_h(const mlgo_layer *p, mlgo_index rows) {
   return (rows - 1) * p->stride_h + (p->kernel_h - 1) * p->dilation_h + 1;
 }
 
-mlgo_function mlgo_index mlgo_window_span_w(const mlgo_layer *p) {
+mlgo_always mlgo_index mlgo_window_span_w(const mlgo_layer *p) {
   return (p->out_w - 1) * p->stride_w + (p->kernel_w - 1) * p->dilation_w + 1;
 }
 
-mlgo_function int mlgo_is_padded(const mlgo_layer *p) {
+mlgo_always int mlgo_is_padded(const mlgo_layer *p) {
   return p->pad_top || p->pad_left || mlgo_window_span_h(p, p->out_h) > p->in_h ||
          mlgo_window_span_w(p) > p->in_w;
 }
 
-/* A header lists the kinds of tiled layer that it has. The C compiler then drops the code for the
-   others before it inlines, and not after, which halves the time that it takes. */
-enum {
-  mlgo_float_layers = 1,
-  mlgo_int8_layers = 2,
-  mlgo_listed_layers = 4,
-  mlgo_unlisted_layers = 8,
-  mlgo_sparse_layers = 16,
-  mlgo_unsparse_layers = 32,
-  mlgo_padded_layers = 64,
-  mlgo_unpadded_layers = 128
-};
-
-#ifndef mlgo_layer_kinds
-#define mlgo_layer_kinds 255
-#endif
-
-/* `test` tells a layer of one kind from one of the kind that follows it above. */
-#define mlgo_is(kind, test)                                                                        \
-  ((mlgo_layer_kinds & (kind)) != 0 && ((mlgo_layer_kinds & 2 * (kind)) == 0 || (test)))
-
-#define mlgo_is_float(p) mlgo_is(mlgo_float_layers, (p)->type == mlgo_type_f32)
-
-#define mlgo_is_listed(p) mlgo_is(mlgo_listed_layers, (p)->has_rows)
-
-#define mlgo_is_sparse(p) mlgo_is(mlgo_sparse_layers, (p)->tiling.sparse)
-
-#define mlgo_has_padding(p) mlgo_is(mlgo_padded_layers, mlgo_is_padded(p))
+/* How long each table with an entry for each output channel is. */
+mlgo_always mlgo_index mlgo_table_size(const mlgo_layer *p) {
+  return mlgo_round_up(p->out_c * p->tiling.abreast, p->tiling.granule);
+}
 
 enum { mlgo_most_depthwise_quads = 32 };
 
 /* Packed weights are panels of 64 words side by side, each [turn][word]. A word is one float or
-   four bytes. The last panel takes what is left, up to 80 words, rounded up to 16. Narrow panels
-   keep a short tile from reading one cache line in four, which would use a quarter of the cache. */
-mlgo_function mlgo_index mlgo_last_panel(mlgo_index words) {
+   four bytes. The last panel takes what is left, up to 80 words, rounded up to a granule. Narrow
+   panels keep a short tile from reading one cache line in four, which would use a quarter of the
+   cache. */
+mlgo_always mlgo_index mlgo_last_panel(mlgo_index words) {
   return words <= 80 ? 0 : mlgo_round_up(words - 80, 64);
 }
 
-mlgo_function mlgo_index mlgo_panel_start(const mlgo_layer *p, mlgo_index word) {
+mlgo_always mlgo_index mlgo_panel_start(const mlgo_layer *p, mlgo_index word) {
   const mlgo_index words = p->out_c * p->ways;
   return p->tiling.narrow ? word / 16 * 16 : mlgo_least(word / 64 * 64, mlgo_last_panel(words));
 }
 
-mlgo_function mlgo_index mlgo_panel_width(const mlgo_layer *p, mlgo_index start) {
+mlgo_always mlgo_index mlgo_panel_width(const mlgo_layer *p, mlgo_index start) {
   const mlgo_index words = p->out_c * p->ways;
   if (p->tiling.narrow)
     return 16;
-  return start < mlgo_last_panel(words) ? 64 : mlgo_round_up(words, 16) - mlgo_last_panel(words);
+  return start < mlgo_last_panel(words)
+             ? 64
+             : mlgo_round_up(words, p->tiling.granule) - mlgo_last_panel(words);
+}
+
+/* A compact kernel works on a block of channels, and on a group of at most four pixels. */
+mlgo_always mlgo_index mlgo_block_for(mlgo_index lanes) {
+  return lanes == 1 ? 4 : 8;
+}
+
+enum { mlgo_largest_group = 4 };
+
+/* The elements of one window of a convolution. */
+mlgo_always mlgo_index mlgo_depth(const mlgo_layer *p) {
+  return p->kernel_h * p->kernel_w * p->in_c;
+}
+
+/* The room for one window in a compact kernel's workspace. */
+mlgo_always mlgo_index mlgo_window_bytes(const mlgo_layer *p) {
+  if (p->type == mlgo_type_f32)
+    return 4 * mlgo_depth(p);
+  return mlgo_round_up(mlgo_depth(p), p->tiling.granule == 4 ? 8 : 32);
 }

@@ -11,7 +11,7 @@
 /* Weights are this much too small, so that no product overflows where the direct sum could not. */
 #define mlgo_headroom 256.0f
 
-mlgo_function mlgo_index mlgo_square_count(const mlgo_layer *p, int side) {
+mlgo_always mlgo_index mlgo_square_count(const mlgo_layer *p, int side) {
   return p->batch * mlgo_divide_up(p->out_h, side) * mlgo_divide_up(p->out_w, side);
 }
 
@@ -21,7 +21,7 @@ typedef struct {
   mlgo_index products, points, patch, zeros, end;
 } mlgo_winograd_plan;
 
-mlgo_function void mlgo_plan_winograd(const mlgo_layer *p, int side, mlgo_winograd_plan *plan) {
+mlgo_always void mlgo_plan_winograd(const mlgo_layer *p, int side, mlgo_winograd_plan *plan) {
   const mlgo_index size = side + 2, count = size * size;
   const mlgo_index in = p->tiling.band * p->in_c, out = p->tiling.band * p->out_c;
   plan->products = 0;
@@ -32,7 +32,7 @@ mlgo_function void mlgo_plan_winograd(const mlgo_layer *p, int side, mlgo_winogr
 }
 
 /* The dense layers of one band, as a batch. `products` starts as zeros. */
-mlgo_function void mlgo_describe_products(const mlgo_layer *p, int side, mlgo_layer *products) {
+mlgo_always void mlgo_describe_products(const mlgo_layer *p, int side, mlgo_layer *products) {
   products->weights = p->weights;
   products->weight_batch_stride = p->weight_batch_stride;
   products->type = products->weight_type = products->out_type = mlgo_type_f32;
@@ -45,5 +45,6 @@ mlgo_function void mlgo_describe_products(const mlgo_layer *p, int side, mlgo_la
   products->upsample_h = products->upsample_w = products->tiling.abreast = products->ways = 1;
   products->fused = p->fused;
   products->tiling.packed = p->tiling.packed;
+  products->tiling.granule = p->tiling.granule;
   products->tiling.narrow = p->tiling.narrow;
 }

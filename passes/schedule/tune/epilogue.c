@@ -180,3 +180,12 @@ void match_epilogue(Compilation *c, Fusion *fusion) {
   else
     match_integer_epilogue(c, fusion);
 }
+
+/* The old chain must go at once, or its residual would seem to have a second user. */
+void replace_fused(Compilation *c, MlirOperation first, const Fusion *fusion, MlirValue value) {
+  Operations chain = {0};
+  for (MlirOperation link = first; link.ptr != fusion->last.ptr; link = only_user(result(link)))
+    PUSH(c, chain, link);
+  replace(fusion->last, value);
+  erase_all(chain);
+}

@@ -6,13 +6,8 @@
 
 #include <mlgo/kernels/lanes/integer.h>
 
-/* Tables by channel repeat for pixels abreast, and are padded to whole vectors. */
-static int64_t table_size(const Layer *layer) {
-  return mlgo_round_up(layer->out_c * layer->tiling.abreast, 16);
-}
-
 static MlirValue pack_depthwise(Compilation *c, const Layer *layer, const Constant *weights) {
-  const int64_t group = layer->type == F32 ? 1 : 4, table = table_size(layer);
+  const int64_t group = layer->type == F32 ? 1 : 4, table = mlgo_table_size(layer);
   const int64_t count = mlgo_round_up(layer->kernel_h, group) * layer->kernel_w * table;
   char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
   for (int64_t ky = 0; ky < layer->kernel_h; ky++)
@@ -35,20 +30,21 @@ static int64_t taps_per_turn(const Layer *layer) {
 }
 
 /* Only the padding of a run must be zeros. */
-bool packs_to_splat(const Layer *layer, const Constant *weights) {
-  return weights->is_splat && !layer->depthwise && taps_per_run(layer) % taps_per_turn(layer) == 0;
+bool panels_are_splat(const Layer *layer) {
+  return !layer->depthwise && taps_per_run(layer) % taps_per_turn(layer) == 0;
 }
 
-MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weights) {
+MlirValue pack_panels(Compilation *c, const Layer *layer, const Constant *weights) {
   if (layer->depthwise)
     return pack_depthwise(c, layer, weights);
   const int64_t per_word = layer->type == F32 ? 1 : 4, group = taps_per_turn(layer);
   const int64_t run = taps_per_run(layer);
   const int64_t turns_per_run = mlgo_divide_up(run, group);
   const int64_t turns = tap_count(layer) / run * turns_per_run, words = layer->out_c * layer->ways;
-  const int64_t count = turns * mlgo_round_up(words, 16) * per_word;
+  const int64_t count =
+      turns * mlgo_round_up(words, layer->tiling.narrow ? 16 : layer->tiling.granule) * per_word;
   flat_type(c, layer->type, count);
-  if (packs_to_splat(layer, weights))
+  if (weights->is_splat && panels_are_splat(layer))
     return build_splat(c, layer->type, count, constant_at(weights, 0));
   char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
   for (int64_t tap = 0; tap < tap_count(layer); tap++) {
@@ -79,20 +75,23 @@ const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value)
   return *known = totals;
 }
 
-/* Kernels multiply by x + 128 where the model says x - in_zero. */
+/* Where the model says x - in_zero, kernels multiply by x, or with the second table by x + 128. */
 MlirValue pack_bias(Compilation *c, const Fusion *fusion) {
   const Layer *layer = &fusion->layer;
   const Element element = layer->type == F32 ? F32 : I32;
   const Totals *totals = fusion->totals;
-  int32_t *data = NEW(c, int32_t, table_size(layer));
-  for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
-    const int64_t channel = i % layer->out_c;
-    Scalar bias = fusion->bias ? fusion->bias[channel] : (Scalar){0};
-    if (totals)
-      bias.i -= (128 + layer->in_zero) * (totals[channel].positive + totals[channel].negative);
-    store_scalar(element, data, i, bias);
-  }
-  return build_constant(c, element, table_size(layer), data);
+  const int64_t size = mlgo_table_size(layer), tables = 1 + layer->tiling.unsigned_bias;
+  int32_t *data = NEW(c, int32_t, tables *size);
+  for (int64_t table = 0; table < tables; table++)
+    for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
+      const int64_t channel = i % layer->out_c;
+      Scalar bias = fusion->bias ? fusion->bias[channel] : (Scalar){0};
+      if (totals)
+        bias.i -=
+            (128 * table + layer->in_zero) * (totals[channel].positive + totals[channel].negative);
+      store_scalar(element, data, table * size + i, bias);
+    }
+  return build_constant(c, element, tables * size, data);
 }
 
 typedef struct {
@@ -148,7 +147,9 @@ static void choose_integer_scales(Fusion *fusion, Scale *scales) {
   const bool twice = layer->epilogue.rescale == mlgo_rescale_twice;
   /* After a ReLU, how a negative sum was rounded cannot show. */
   const bool round_negatives = twice && layer->epilogue.low_int < fusion->out_zero;
-  const bool doubled = round_negatives || !narrow_scales(fusion, false, scales);
+  const bool doubled = round_negatives ||
+                       (twice && fusion->prefers_doubling && narrow_scales(fusion, true, scales)) ||
+                       !narrow_scales(fusion, false, scales);
   if (!doubled || narrow_scales(fusion, true, scales)) {
     layer->epilogue.double_round = twice;
     layer->epilogue.round_negatives = round_negatives;
@@ -176,7 +177,7 @@ MlirValue pack_scales(Compilation *c, Fusion *fusion) {
   Scale *scales = NEW(c, Scale, layer->out_c);
   (layer->epilogue.rescale == mlgo_rescale_float ? choose_float_scales
                                                  : choose_integer_scales)(fusion, scales);
-  const int64_t table = table_size(layer);
+  const int64_t table = mlgo_table_size(layer);
   int32_t *data = NEW(c, int32_t, 3 * table);
   for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
     const Scale *scale = &scales[i % layer->out_c];

@@ -3,6 +3,7 @@
 #define MLGO_SCHEDULE_TUNE_H
 
 #include "ir/layers.h"
+#include "targets.h"
 
 /* The sums of a channel's positive and of its negative weights. */
 typedef struct {
@@ -18,14 +19,31 @@ typedef struct {
   const Totals *totals; /* of an int8 layer */
   int32_t out_zero;
   MlirValue residual;
+  bool prefers_doubling; /* of the two exact ways to round twice */
 } Fusion;
 
 /* epilogue.c */
 void match_epilogue(Compilation *c, Fusion *fusion);
+/* Replaces all from `first` to the last that was matched. */
+void replace_fused(Compilation *c, MlirOperation first, const Fusion *fusion, MlirValue value);
+
+/* A family of kernels, and the steps of planning a layer for it, in order. */
+typedef struct {
+  void (*choose_layout)(Compilation *c, const Machine *machine, Layer *layer, MlirOperation conv);
+  MlirValue (*pack)(Compilation *c, const Layer *layer, const Constant *weights);
+  bool (*keeps_splat)(const Layer *layer); /* whether weights of one value still are, once packed */
+  int64_t (*choose_workspace)(Compilation *c, Layer *layer, MlirValue packed); /* gives its bytes */
+  const char *(*kernel)(const Layer *layer);
+} Kernels;
+
+extern const Kernels tiled_kernels, compact_kernels;
+
+/* join_pixels.c. Returns the convolution, or what replaces it. */
+MlirOperation join_pixels(Compilation *c, MlirOperation conv, int lanes);
 
 /* pack.c */
-bool packs_to_splat(const Layer *layer, const Constant *weights);
-MlirValue pack_weights(Compilation *c, const Layer *layer, const Constant *weights);
+bool panels_are_splat(const Layer *layer);
+MlirValue pack_panels(Compilation *c, const Layer *layer, const Constant *weights);
 const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value);
 MlirValue pack_bias(Compilation *c, const Fusion *fusion);
 /* Also picks the cheapest exact way to rescale. */

@@ -23,10 +23,14 @@ static bool embed_all(Compilation *c, const void *data) {
   Isa isa = PLAIN;
   while (isa + 1 < ISA_COUNT && !same_text(isas[isa].name, words[0]))
     isa++;
+  set_int(c->module, "mlgo.layer_kinds", (1 << LAYER_KIND_COUNT) - 1);
   int embedded = 0;
   for (int i = 1; words[i]; i++)
-    embedded += !attempt(c, embed,
-                         &(Embedding){{.c = c, .name = format(c, "m%d", i), .isa = isa}, words[i]});
+    embedded += !attempt(
+        c, embed,
+        &(Embedding){
+            {.c = c, .name = format(c, "m%d", i), .paths = ONLY(PLAIN) | ONLY(isa), .isa = isa},
+            words[i]});
   fprintf(stderr, "%d definitions for %s\n", embedded, isas[isa].name);
   return true;
 }

@@ -72,6 +72,8 @@ mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
   return product;
 }
 
+#include "even_products.h"
+
 typedef struct mlgo_may_alias {
   char bytes[16];
 } mlgo_sixteen_bytes;

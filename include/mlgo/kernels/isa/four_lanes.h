@@ -1,11 +1,5 @@
-/* What SSE2 and NEON share. */
+/* What the instruction sets with vectors of 128 bits share. */
 #pragma once
-
-#include "../base.h"
-
-#define mlgo_inline mlgo_function
-
-#define mlgo_path_routine mlgo_routine
 
 enum { mlgo_lanes = 4 };
 
@@ -32,14 +26,6 @@ mlgo_inline mlgo_vi mlgo_repeat128(const char *p, mlgo_index bytes) {
 
 mlgo_inline mlgo_vi mlgo_blend(mlgo_vi mask, mlgo_vi a, mlgo_vi b) {
   return (mask & a) | (~mask & b);
-}
-
-mlgo_inline mlgo_vi mlgo_max_i32(mlgo_vi a, mlgo_vi b) {
-  return mlgo_blend(mlgo_mask(a > b), a, b);
-}
-
-mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
-  return mlgo_blend(mlgo_mask(a < b), a, b);
 }
 
 mlgo_inline mlgo_vi mlgo_before_zips(mlgo_vi v) {

@@ -1,9 +1,14 @@
 /* What GNU C's vector extensions give every instruction set; plain.h says what each piece does.
    Intrinsics are out of reach: their headers cannot be included inside a namespace.
    x86's assembly is written as {AT&T|Intel}, since -masm chooses between them.
-   The includer defines the lane count and the function specifiers. All targets are little-endian.
- */
+   The includer defines `mlgo_lanes` and `mlgo_path_attribute`. All targets are little-endian. */
 #pragma once
+
+#define mlgo_inline mlgo_always mlgo_path_attribute
+
+#define mlgo_large mlgo_function mlgo_path_attribute
+
+#define mlgo_path_routine mlgo_routine mlgo_path_attribute
 
 typedef float mlgo_vf __attribute__((vector_size(4 * mlgo_lanes)));
 

@@ -2,12 +2,11 @@
 #pragma once
 
 #include "../base.h"
+#include "../facts.h"
 
-#define mlgo_inline mlgo_function mlgo_target(mlgo_features)
+#define mlgo_path_attribute mlgo_target(mlgo_features)
 
-#define mlgo_path_routine mlgo_routine mlgo_target(mlgo_features)
-
-enum { mlgo_lanes = 16, mlgo_accumulators = 24, mlgo_fused_accumulators = 24, mlgo_tile_width = 4 };
+enum { mlgo_lanes = 16 };
 
 #define mlgo_unroll_turns mlgo_no_unroll
 

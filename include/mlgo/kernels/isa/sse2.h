@@ -1,10 +1,12 @@
 /* SSE2, which every x86-64 has; plain.h says what each piece does. */
 #pragma once
 
+#include "../facts.h"
 #include "../fused.h"
-#include "four_lanes.h"
 
-enum { mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 2 };
+#define mlgo_path_attribute
+
+#include "four_lanes.h"
 
 #define mlgo_settle(x) __asm__("" : "+x"(x))
 
@@ -55,26 +57,21 @@ mlgo_inline mlgo_vi mlgo_sum_in_doubles(mlgo_vi a, mlgo_vi b, mlgo_vi c) {
   return a;
 }
 
-/* As mlgo_fuse_bits does it. Each copy would be some thirty instructions, so this is a call. */
-mlgo_routine mlgo_vi mlgo_fuse_lanes(mlgo_vi a, mlgo_vi b, mlgo_vi c) {
-  mlgo_vi low = mlgo_sum_in_doubles(a, b, c);
-  mlgo_vi high = mlgo_sum_in_doubles(mlgo_shuffle(a, a, 2, 3, 2, 3), mlgo_shuffle(b, b, 2, 3, 2, 3),
-                                     mlgo_shuffle(c, c, 2, 3, 2, 3));
-  const mlgo_vi tails = mlgo_shuffle(low, high, 0, 2, 4, 6) & 0x1fffffff;
-  const mlgo_vi heads = mlgo_shuffle(low, high, 1, 3, 5, 7) & INT32_MAX;
-  const mlgo_vi is_unsure =
-      mlgo_mask(tails == 0x10000000) | (mlgo_mask(heads > 0) & mlgo_mask(heads < 0x38100000));
-  if (__builtin_expect(__builtin_ia32_movmskps((mlgo_vf)is_unsure), 0)) {
-    for (int lane = 0; lane < 4; lane++)
-      c[lane] = mlgo_fuse_bits(a[lane], b[lane], c[lane]);
-    return c;
-  }
+mlgo_inline mlgo_vi mlgo_from_doubles(mlgo_vi low, mlgo_vi high) {
   __asm__("cvtpd2ps %0, %0\n\tcvtpd2ps %1, %1" : "+x"(low), "+x"(high));
   return mlgo_shuffle(low, high, 0, 1, 4, 5);
 }
 
-mlgo_inline mlgo_vf mlgo_fuse(mlgo_vf a, mlgo_vf b, mlgo_vf c) {
-  return mlgo_from_bits(mlgo_fuse_lanes(mlgo_bits(a), mlgo_bits(b), mlgo_bits(c)));
+#define mlgo_signs(mask) __builtin_ia32_movmskps((mlgo_vf)(mask))
+
+#include "emulated_fuse.h"
+
+mlgo_inline mlgo_vi mlgo_max_i32(mlgo_vi a, mlgo_vi b) {
+  return mlgo_blend(mlgo_mask(a > b), a, b);
+}
+
+mlgo_inline mlgo_vi mlgo_min_i32(mlgo_vi a, mlgo_vi b) {
+  return mlgo_blend(mlgo_mask(a < b), a, b);
 }
 
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
@@ -94,7 +91,7 @@ mlgo_inline mlgo_vf mlgo_sqrt(mlgo_vf x) {
 
 /* SSE2 has no population count, so the sixteen answers are the digits of a constant. */
 mlgo_inline int mlgo_count_true(mlgo_vi mask) {
-  return (int)(0x4332322132212110u >> 4 * __builtin_ia32_movmskps((mlgo_vf)mask) & 7);
+  return (int)(0x4332322132212110u >> 4 * mlgo_signs(mask) & 7);
 }
 
 #include "counts.h"
@@ -106,6 +103,8 @@ mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
   return (mlgo_vl)((mlgo_vul)a - ((mlgo_vul)excess << 32));
 }
 
+#include "even_products.h"
+
 mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
   (void)planes;
   mlgo_update("pmaddwd", x, w);
@@ -115,3 +114,5 @@ mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
 #include "split_quads.h"
 
 enum { mlgo_planes = 2, mlgo_small_planes = 2 };
+
+#include "row_dots.h"

@@ -20,6 +20,13 @@ mlgo_inline mlgo_index mlgo_even_share(mlgo_index total, mlgo_index most) {
   return share >= 11 && total % (share - 3) == 0 ? share - 3 : share;
 }
 
+/* The same, for a tile that is best an even number of pixels. */
+mlgo_inline mlgo_index mlgo_tile_share(mlgo_index total, mlgo_index most) {
+  if (mlgo_matrix_dot && total > most && most > 1)
+    return 2 * mlgo_even_share(mlgo_divide_up(total, 2), most / 2);
+  return mlgo_even_share(total, most);
+}
+
 /* How many rows are live is known only now, so tiles halve until none is left. */
 mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t,
                                       mlgo_index most) {
@@ -46,8 +53,8 @@ mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, m
 /* Computes the band from `first_row` on. */
 mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t,
                                 mlgo_index most, mlgo_index first_row) {
-  const mlgo_index band = p->tiling.band, out_w = p->out_w, width = mlgo_even_share(out_w, most);
-  const mlgo_index height = width < out_w ? 1 : mlgo_even_share(band, most / width);
+  const mlgo_index band = p->tiling.band, out_w = p->out_w, width = mlgo_tile_share(out_w, most);
+  const mlgo_index height = width < out_w ? 1 : mlgo_tile_share(band, most / width);
   const int fits = p->out_h % band == 0 && band % height == 0;
   const int count = t->count = (int)(height * width);
   mlgo_no_unroll
@@ -88,24 +95,28 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
   t.end_run = w->runs;
   t.word = word;
   t.words = words;
-  t.vectors = (int)mlgo_divide_up(words, mlgo_lanes);
+  t.vectors = (int)mlgo_divide_up(words / p->ways * mlgo_spread(p), mlgo_lanes);
   t.weights = w->weights + 4 * (panel * turns + word - panel);
   t.weight_stride = 4 * (p->tiling.packed ? mlgo_panel_width(p, panel) : all_words);
   t.next_sixteen = p->tiling.narrow ? 64 * turns : 64;
   const mlgo_index fused_sums = mlgo_fused_accumulators, plain_sums = mlgo_accumulators;
   const mlgo_index sums = p->fused ? fused_sums : plain_sums;
   const mlgo_index most = mlgo_most(1, mlgo_least(sums / t.vectors, mlgo_tile_pixels));
+#if mlgo_listed_layers
   if (mlgo_is_listed(p))
     mlgo_run_listed_rows(p, w, &t, most);
-  else
+#endif
+  if (!mlgo_is_listed(p))
     mlgo_run_tiles(p, w, &t, most, first_row);
 }
 
 mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_index first_row) {
   /* A lone pixel needs a wide tile to keep the adders busy. */
-  const mlgo_index vectors = p->tiling.band * p->out_w == 1 ? (mlgo_index)mlgo_tile_vectors
-                                                            : mlgo_most(mlgo_tile_width, p->ways);
-  const mlgo_index block = mlgo_least(64, vectors * mlgo_lanes), words = p->out_c * p->ways;
+  const mlgo_index vectors = p->tiling.band * p->out_w == 1
+                                 ? (mlgo_index)mlgo_tile_vectors
+                                 : mlgo_most(mlgo_tile_width, mlgo_spread(p));
+  const mlgo_index block = mlgo_least(64, vectors * mlgo_lanes * (p->ways / mlgo_spread(p))),
+                   words = p->out_c * p->ways;
   const mlgo_index whole = mlgo_lanes == 16 ? mlgo_last_panel(words) : words / block * block;
   const mlgo_index end = words - whole == block ? words : whole;
   mlgo_no_unroll
@@ -148,8 +159,10 @@ mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
   const mlgo_index image_size = p->in_h * p->in_w * p->in_c * mlgo_size_of(p->type);
   const mlgo_index batch = p->batch, out_h = p->out_h, band = p->tiling.band;
   mlgo_walk w = mlgo_plan_walk(p);
+#if mlgo_sparse_layers
   if (mlgo_is_sparse(p))
     mlgo_list_nonzero(p, (const char *)p->input);
+#endif
   mlgo_no_unroll
   for (mlgo_index n = 0; n < batch; n++) {
     const char *image = (const char *)p->input + n * image_size;

@@ -10,7 +10,7 @@ enum { mlgo_strip = 6 };
 /* Up to a strip of output pixels in one row, from `ox` on. Only strips at an edge check bounds. */
 mlgo_inline void mlgo_strip_f32(const mlgo_layer *p, mlgo_index row, mlgo_index ox, int count,
                                 int at_edge, mlgo_index channel, mlgo_index n) {
-  const mlgo_index table = mlgo_round_up(p->in_c * p->tiling.abreast, 16);
+  const mlgo_index table = mlgo_table_size(p);
   const mlgo_index top = row % p->out_h * p->stride_h - p->pad_top;
   const mlgo_f32 *image = (const mlgo_f32 *)p->input + row / p->out_h * p->in_h * p->in_w * p->in_c;
   mlgo_vf sums[mlgo_strip];
@@ -76,8 +76,8 @@ mlgo_inline void mlgo_stack_quads(const mlgo_layer *p, char *to, const char *con
   mlgo_unroll
   for (int k = 0; k < 4; k++)
     rows[k] = k >= count ? rows[0]
-                         : mlgo_flip_bytes(lines[k] ? mlgo_before_zips(mlgo_read(lines[k] + i, n))
-                                                    : mlgo_padding(p));
+                         : mlgo_for_dot(lines[k] ? mlgo_before_zips(mlgo_read(lines[k] + i, n))
+                                                 : mlgo_padding(p));
   mlgo_unroll
   for (int part = 0; part < 4; part++)
     if (part * mlgo_lanes < n)
@@ -119,7 +119,7 @@ mlgo_inline void mlgo_stack_rows(const mlgo_layer *p, mlgo_index row) {
 
 mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index channel,
                              mlgo_index n) {
-  const mlgo_index table = mlgo_round_up(p->in_c * p->tiling.abreast, 16);
+  const mlgo_index table = mlgo_table_size(p);
   const mlgo_index taps = mlgo_divide_up(p->kernel_h, 4) * p->kernel_w;
   const mlgo_channels c = mlgo_load_channels(p, channel);
   const int planes = mlgo_planes_of(p);

@@ -1,8 +1,8 @@
 /* What happens to a layer's sums on their way from registers to memory. */
 #pragma once
 
-#include "../layer.h"
 #include "float.h"
+#include "kinds.h"
 #include "memory.h"
 
 /* The constants of one vector of output channels. */
@@ -11,15 +11,20 @@ typedef struct {
   mlgo_vf low, high;
 } mlgo_channels;
 
-/* `bias` and the three tables in `scales` are each padded to 16 channels. */
+mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
+  const int is_second = mlgo_unsigned_dot && p->tiling.unsigned_bias;
+  return mlgo_load_i32(p->bias, (is_second ? mlgo_table_size(p) : 0) + channel, mlgo_lanes);
+}
+
+/* `scales` is three tables. */
 mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index channel) {
-  const mlgo_index table = mlgo_round_up(p->out_c * p->tiling.abreast, 16);
+  const mlgo_index table = mlgo_table_size(p);
   mlgo_channels c;
   c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
   c.low = mlgo_splat_f32(p->epilogue.low);
   c.high = mlgo_splat_f32(p->epilogue.high);
   if (p->epilogue.has_bias)
-    c.bias = mlgo_load_i32(p->bias, channel, mlgo_lanes);
+    c.bias = mlgo_load_bias(p, channel);
   if (p->epilogue.rescale != mlgo_keep_sums) {
     c.multiplier = mlgo_load_i32(p->scales, channel, mlgo_lanes);
     c.shift = mlgo_load_i32(p->scales, table + channel, mlgo_lanes);
@@ -46,15 +51,8 @@ mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, ml
    free, as the high half of a product; `addend` holds the rounding and the zero point. Doubling
    the sum keeps one more bit, which a shift of 32 and the rounding of negative sums both need. */
 mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum) {
-  const mlgo_vi x = p->epilogue.doubles_sums ? mlgo_add_i32(sum, sum) : sum;
-  const uint64_t half =
-      p->epilogue.double_round ? (uint64_t)1 << (30 + p->epilogue.doubles_sums) : 0;
-  const mlgo_vul even = (mlgo_vul)c->addend << 32 | half;
-  const mlgo_vul odd = (mlgo_vul)c->addend >> 32 << 32 | half;
-  const mlgo_vi high = mlgo_high_halves(
-      (mlgo_vl)((mlgo_vul)mlgo_mul_even(x, c->multiplier) + even),
-      (mlgo_vl)((mlgo_vul)mlgo_mul_even(mlgo_odd_to_even(x), mlgo_odd_to_even(c->multiplier)) +
-                odd));
+  const mlgo_vi high = mlgo_high_product(sum, c->multiplier, c->addend, p->epilogue.doubles_sums,
+                                         p->epilogue.double_round);
   return (p->epilogue.round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
 }
 

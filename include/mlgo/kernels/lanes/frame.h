@@ -1,9 +1,9 @@
 /* Frames input: copies it into a layer's workspace, with its padding around it. Bytes are made
-   unsigned on the way, and may be split in planes once, where each tile that reads them would do so
-   again. */
+   ready for dot products on the way, and may be split in planes once, where each tile that reads
+   them would do so again. */
 #pragma once
 
-#include "../layer.h"
+#include "kinds.h"
 #include "memory.h"
 
 mlgo_inline int mlgo_planes_of(const mlgo_layer *p) {
@@ -23,12 +23,14 @@ mlgo_inline mlgo_vi mlgo_padding(const mlgo_layer *p) {
 mlgo_inline void mlgo_frame_vector(const mlgo_layer *p, char *to, const char *from, int is_padding,
                                    mlgo_index bytes) {
   const mlgo_vi v = is_padding ? mlgo_padding(p) : mlgo_read(from, bytes);
-  if (mlgo_planes > 1 && p->tiling.plane_bytes) {
-    mlgo_write(to, bytes, mlgo_input_plane(mlgo_flip_bytes(v), 0));
-    mlgo_write(to + p->tiling.plane_bytes, bytes, mlgo_input_plane(mlgo_flip_bytes(v), 1));
-  } else {
-    mlgo_write(to, bytes, p->type == mlgo_type_f32 ? mlgo_opaque(v) : mlgo_flip_bytes(v));
+#if mlgo_byte_layers
+  if (mlgo_frames_planes(p)) {
+    mlgo_write(to, bytes, mlgo_input_plane(mlgo_for_dot(v), 0));
+    mlgo_write(to + p->tiling.plane_bytes, bytes, mlgo_input_plane(mlgo_for_dot(v), 1));
+    return;
   }
+#endif
+  mlgo_write(to, bytes, mlgo_is_float(p) ? mlgo_opaque(v) : mlgo_for_dot(v));
 }
 
 /* For padding, `from` is not read. */

@@ -30,9 +30,13 @@ mlgo_inline void mlgo_store(int type, void *p, mlgo_index i, mlgo_index n, mlgo_
     mlgo_store_i32(p, i, n, v);
 }
 
-/* Adds 128 to each byte. */
-mlgo_inline mlgo_vi mlgo_flip_bytes(mlgo_vi v) {
+/* Bytes of input as `mlgo_dot` takes them. If that adds 128 to each, the bias makes up for it. */
+mlgo_inline mlgo_vi mlgo_for_dot(mlgo_vi v) {
+#if mlgo_unsigned_dot
   return mlgo_opaque(v) ^ -0x7f7f7f80;
+#else
+  return v;
+#endif
 }
 
 /* Every lane of `index` must lie in the table, those past the end of a tensor too. */

@@ -80,8 +80,7 @@ mlgo_inline void mlgo_turn_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
   }
 }
 
-/* `planes` planes, from `first` on. Inputs count from -128, which makes them unsigned; the bias
-   makes up for it. */
+/* `planes` planes, from `first` on. */
 mlgo_inline void mlgo_turn_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                               const char *weights, const char *input, mlgo_index bytes, int first,
                               int planes) {
@@ -103,7 +102,7 @@ mlgo_inline void mlgo_turn_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
     for (int v = 0; v < vectors; v++) {
       mlgo_vi x = mlgo_repeat(input + t->windows[m], bytes, p->ways, v),
               sum = sums->ints[m * t->vectors + v];
-      x = mlgo_is_framed(p) ? x : mlgo_flip_bytes(x);
+      x = mlgo_is_framed(p) ? x : mlgo_for_dot(x);
       sum = mlgo_dot(sum, planes > 1 ? mlgo_input_plane(x, 0) : x, w[v][0], 1 + splits);
       if (planes > 1)
         sum = mlgo_dot(sum, mlgo_input_plane(x, 1), w[v][mlgo_planes - 1], 2);
@@ -112,32 +111,61 @@ mlgo_inline void mlgo_turn_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
   }
 }
 
+#include "double_turn.h"
+
+/* Whether a tile takes two words of input at a time, each for all lanes. */
+mlgo_inline int mlgo_doubles_turns(const mlgo_layer *p) {
+  if (!mlgo_multiplies_by_lane || mlgo_is_sparse(p))
+    return 0;
+  return mlgo_is_float(p) ? p->ways == 1 && p->fused : mlgo_planes == 1 && p->ways <= 2;
+}
+
+/* How many lanes of the sums an output channel has. */
+mlgo_inline int mlgo_spread(const mlgo_layer *p) {
+  return mlgo_doubles_turns(p) ? 1 : p->ways;
+}
+
+mlgo_inline mlgo_index mlgo_turn_bytes(const mlgo_layer *p) {
+  return mlgo_doubles_turns(p) ? 8 : 4 * p->ways;
+}
+
 /* Framed planes go one after the other, which takes half the registers for weights. */
 mlgo_inline void mlgo_take_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                                 const char *weights, const char *input, mlgo_index bytes) {
-  if (mlgo_is_float(p)) {
+#if mlgo_multiplies_by_lane
+  if (mlgo_doubles_turns(p)) {
+    mlgo_double_turn(p, t, sums, weights, input, bytes);
+    return;
+  }
+#endif
+#if mlgo_float_layers
+  if (mlgo_is_float(p))
     mlgo_turn_f32(p, t, sums, weights, input, bytes);
-  } else if (mlgo_frames_planes(p)) {
+#endif
+#if mlgo_byte_layers
+  if (mlgo_frames_planes(p)) {
     mlgo_turn_i8(p, t, sums, weights, input, bytes, 0, 1);
     mlgo_hide(weights);
     mlgo_turn_i8(p, t, sums, weights, input + p->tiling.plane_bytes, bytes, 1, 1);
-  } else {
+  } else if (!mlgo_is_float(p)) {
     mlgo_turn_i8(p, t, sums, weights, input, bytes, 0, mlgo_planes_of(p));
   }
+#endif
 }
 
 mlgo_inline void mlgo_take_next_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
                                      const char **weights, const char **input) {
   mlgo_hide(*input); /* or gcc carries what overlapping windows share, in spilled registers */
-  mlgo_take_turn(p, t, sums, *weights, *input, 4 * p->ways);
-  *input += 4 * p->ways;
-  *weights += t->weight_stride;
+  mlgo_take_turn(p, t, sums, *weights, *input, mlgo_turn_bytes(p));
+  *input += mlgo_turn_bytes(p);
+  *weights += mlgo_turn_bytes(p) / (4 * p->ways) * t->weight_stride;
 }
 
 mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
                                  mlgo_sums *sums) {
-  const mlgo_index end = t->end_run, turn = 4 * p->ways, turns = w->run / turn;
-  const char *weights = t->weights + t->first_run * mlgo_divide_up(w->run, turn) * t->weight_stride;
+  const mlgo_index end = t->end_run, turn = mlgo_turn_bytes(p), turns = w->run / turn;
+  const char *weights =
+      t->weights + t->first_run * mlgo_divide_up(w->run, 4 * p->ways) * t->weight_stride;
   mlgo_no_unroll
   for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
@@ -153,7 +181,7 @@ mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const 
     }
     if (w->run % turn) {
       mlgo_take_turn(p, t, sums, weights, input, w->run % turn);
-      weights += t->weight_stride;
+      weights += mlgo_divide_up(w->run % turn, 4 * p->ways) * t->weight_stride;
     }
   }
 }
@@ -185,7 +213,7 @@ mlgo_inline mlgo_vf mlgo_sum_at(const mlgo_layer *p, const mlgo_tile *t, const m
 /* s0, or s0 + s1, or (s0 + s1) + (s2 + s3), for the channels of `ways` vectors from `v` on. */
 mlgo_inline mlgo_vf mlgo_add_ways(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums,
                                   int m, int v) {
-  if (p->ways == 1)
+  if (mlgo_spread(p) == 1)
     return mlgo_sum_at(p, t, sums, m, v);
   const mlgo_vf low =
       mlgo_add_pairs(p->type, mlgo_sum_at(p, t, sums, m, v), mlgo_sum_at(p, t, sums, m, v + 1));
@@ -210,7 +238,7 @@ mlgo_inline mlgo_vf mlgo_late_splat(float x) {
 }
 
 mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums) {
-  const int count = t->count, outputs = (t->vectors + p->ways - 1) / p->ways;
+  const int count = t->count, spread = mlgo_spread(p), outputs = (t->vectors + spread - 1) / spread;
   mlgo_index word = t->word;
   if (count > 2)
     mlgo_hide(word); /* or the channels' constants are loaded early, and crowd out the sums */
@@ -227,20 +255,24 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
     for (int m = 0; m < count; m++) {
       if (!t->stores[m])
         continue;
+#if mlgo_float_layers
       if (mlgo_is_float(p))
-        mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * p->ways), t->pixels[m], channel, n);
-      else if (p->ways == 1)
-        mlgo_finish_i32(p, &c, sums->ints[m * t->vectors + i], t->pixels[m], channel, n);
-      else
-        mlgo_finish_i32(p, &c,
-                        mlgo_add_i32(mlgo_bits(mlgo_add_ways(p, t, sums, m, i * p->ways)), c.bias),
-                        t->pixels[m], channel, n);
+        mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * spread), t->pixels[m], channel, n);
+#endif
+#if mlgo_byte_layers
+      if (!mlgo_is_float(p))
+        mlgo_finish_i32(
+            p, &c,
+            spread == 1 ? sums->ints[m * t->vectors + i]
+                        : mlgo_add_i32(mlgo_bits(mlgo_add_ways(p, t, sums, m, i * spread)), c.bias),
+            t->pixels[m], channel, n);
+#endif
     }
   }
 }
 
 mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t) {
-  const int count = t->count, vectors = t->vectors;
+  const int count = t->count + (mlgo_takes_pairs(p, t) && t->count % 2), vectors = t->vectors;
   mlgo_index word = t->word;
   mlgo_vf zero = mlgo_is_crowded(p, t) ? mlgo_late_splat(0.0f) : mlgo_splat_f32(0.0f);
   mlgo_sums sums;
@@ -255,14 +287,22 @@ mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, cons
       if (mlgo_is_float(p))
         sums.floats[m * t->vectors + v] = zero;
       else
-        sums.ints[m * t->vectors + v] =
-            p->ways == 1 ? mlgo_load_i32(p->bias, word + v * mlgo_lanes, mlgo_lanes)
-                         : mlgo_splat_i32(0);
+        sums.ints[m * t->vectors + v] = mlgo_spread(p) == 1
+                                            ? mlgo_load_bias(p, word / p->ways + v * mlgo_lanes)
+                                            : mlgo_splat_i32(0);
     }
   }
+#if mlgo_matrix_dot
+  mlgo_swap_halves(p, t, &sums);
+#endif
+#if mlgo_sparse_layers
   if (mlgo_is_sparse(p))
     mlgo_sum_listed(p, t, &sums);
-  else
+#endif
+  if (!mlgo_is_sparse(p))
     mlgo_sum_window(p, w, t, &sums);
+#if mlgo_matrix_dot
+  mlgo_swap_halves(p, t, &sums);
+#endif
   mlgo_store_tile(p, t, &sums);
 }

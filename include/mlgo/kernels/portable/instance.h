@@ -49,12 +49,19 @@ mlgo_function void mlgo_clear(void *memory, size_t bytes) {
 }
 
 /* A specialised kernel's arguments must dissolve into constants early, which memset prevents. */
-#if mlgo_specialize && defined(__cplusplus)
+#if mlgo_optimized && defined(__cplusplus)
 #define mlgo_clear_arguments(pointer) (*(pointer) = {})
-#elif mlgo_specialize
+#elif mlgo_optimized
 #define mlgo_clear_arguments(pointer) (*(pointer) = (__typeof__(*(pointer))){0})
 #else
 #define mlgo_clear_arguments(pointer) mlgo_clear(pointer, sizeof *(pointer))
+#endif
+
+/* Where they do not dissolve, that would be a call of memset. */
+#if mlgo_small
+#define mlgo_clear_portable_arguments(pointer) mlgo_clear(pointer, sizeof *(pointer))
+#else
+#define mlgo_clear_portable_arguments mlgo_clear_arguments
 #endif
 
 /* A program linked with -ffast-math flushes subnormals to zero. `mlgo_odd_modes` are the bits of

@@ -1,0 +1,61 @@
+/* Plans a layer for the compact kernels, whose weights lie in rows. */
+#include "schedule/tune/tune.h"
+
+enum { BAND_BYTES = 1536, FEWEST_GROUPED_PIXELS = 3 };
+
+static void choose_layout(Compilation *c, const Machine *machine, Layer *layer,
+                          MlirOperation conv) {
+  (void)c, (void)conv;
+  layer->tiling.granule = mlgo_block_for(machine->lanes);
+  layer->tiling.abreast = 1;
+  const bool has_two_vectors = layer->type == F32 && !layer->depthwise && machine->lanes > 4;
+  layer->tiling.ragged = layer->out_c % (layer->tiling.granule << has_two_vectors) != 0;
+}
+
+static bool has_rows_by_channel(const Layer *layer) {
+  return layer->type == I8 && !layer->depthwise;
+}
+
+static bool rows_are_splat(const Layer *layer) {
+  return !has_rows_by_channel(layer) || tap_count(layer) % 4 == 0;
+}
+
+/* A convolution may read the rest of a vector past the last weight. */
+static MlirValue pack_rows(Compilation *c, const Layer *layer, const Constant *weights) {
+  const int64_t row =
+      has_rows_by_channel(layer) ? mlgo_round_up(tap_count(layer), 4) : tap_count(layer);
+  const int64_t slack = layer->depthwise || layer->tiling.granule == mlgo_block_for(1)
+                            ? 0
+                            : 4 * layer->tiling.granule / elements[layer->type].bytes;
+  const int64_t count = row * layer->out_c + slack;
+  if (weights->is_splat && rows_are_splat(layer))
+    return build_splat(c, layer->type, count, constant_at(weights, 0));
+  char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
+  for (int64_t i = 0; i < weights->count; i++)
+    store_scalar(layer->type, data,
+                 has_rows_by_channel(layer) ? i % layer->out_c * row + i / layer->out_c : i,
+                 constant_at(weights, i));
+  return build_constant(c, layer->type, count, data);
+}
+
+static int64_t choose_workspace(Compilation *c, Layer *layer, MlirValue packed) {
+  (void)c, (void)packed;
+  if (!layer->depthwise) {
+    const int64_t group =
+        layer->out_h * layer->out_w >= FEWEST_GROUPED_PIXELS ? mlgo_largest_group : 1;
+    layer->tiling.band = group;
+    return mlgo_window_bytes(layer) * (layer->type == F32 ? group : 1 + 2 * group);
+  }
+  const int64_t cell = layer->tiling.granule * (layer->type == F32 ? 4 : 2);
+  const int64_t line = mlgo_window_span_w(layer) * cell;
+  const int64_t spare_lines = larger(0, BAND_BYTES / line - mlgo_window_span_h(layer, 1));
+  layer->tiling.band = smaller(layer->out_h, 1 + spare_lines / layer->stride_h);
+  return tap_count(layer) * cell + mlgo_window_span_h(layer, layer->tiling.band) * line;
+}
+
+static const char *kernel(const Layer *layer) {
+  return layer->depthwise ? "mlgo.compact_depthwise" : "mlgo.compact_conv";
+}
+
+const Kernels compact_kernels = {choose_layout, pack_rows, rows_are_splat, choose_workspace,
+                                 kernel};
