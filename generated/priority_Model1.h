@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_5ED1712B25FB0FFB
-#define MLGO_priority_Model1_5ED1712B25FB0FFB
+#ifndef MLGO_priority_Model1_8616D76602D91B7B
+#define MLGO_priority_Model1_8616D76602D91B7B
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -61,6 +61,47 @@ typedef struct mlgo_model {
 typedef priority_Model1_mlgo_scope mlgo_tensor priority_Model1_mlgo_tensor;
 typedef priority_Model1_mlgo_scope mlgo_model priority_Model1_mlgo_model;
 #undef priority_Model1_mlgo_scope
+#ifndef MLGO_MODEL_DETAILS
+#ifdef __cplusplus
+#define priority_Model1_mlgo_scope priority_Model1_mlgo_types::
+namespace priority_Model1_mlgo_types {
+#else
+#define MLGO_MODEL_DETAILS
+#endif
+typedef struct mlgo_tensor_details {
+  size_t scale_count; /* 0 if it is not quantized, 1 for the whole tensor, or the size of `axis` */
+  const float *scales;
+  const int32_t *zero_points;
+  int axis;
+  int ties_to_even; /* how a float is rounded; if 0, ties go away from zero */
+  int open_axis;    /* the one that counts rows, or -1 */
+} mlgo_tensor_details;
+
+typedef struct mlgo_details {
+  int64_t max_rows; /* 0 if no dimension is open, and `run_rows` is then null */
+  int (*run_rows)(void *instance, size_t rows);
+  int overwrites_inputs;
+  const mlgo_tensor_details *inputs, *outputs;
+} mlgo_details;
+
+/* Null for a header of version 0.1. The entry that ends a header's tensors leads to them. */
+#if defined(__GNUC__) || defined(__clang__)
+__attribute__((unused))
+#endif
+static inline const mlgo_details *mlgo_details_of(const mlgo_model *model) {
+  const mlgo_tensor *end = model->outputs + model->output_count;
+  return (const mlgo_details *)(end->size ? (const void *)end->shape : (const void *)0);
+}
+#ifdef __cplusplus
+}
+#endif
+#endif
+#ifndef priority_Model1_mlgo_scope
+#define priority_Model1_mlgo_scope
+#endif
+typedef priority_Model1_mlgo_scope mlgo_tensor_details priority_Model1_mlgo_tensor_details;
+typedef priority_Model1_mlgo_scope mlgo_details priority_Model1_mlgo_details;
+#undef priority_Model1_mlgo_scope
 
 /* One instance of the model. Tensors are flat, in row-major order. */
 typedef struct priority_Model1_t {
@@ -76,16 +117,64 @@ typedef struct priority_Model1_t {
 } priority_Model1_t;
 
 /* Zeroes the inputs, and sets the initial state. */
-static inline void priority_Model1_init(priority_Model1_t *);
+static inline void priority_Model1_init(priority_Model1_t *instance);
 /* Computes `out` from `in`, and leaves `in` as it was. */
-static inline void priority_Model1_run(priority_Model1_t *);
+static inline void priority_Model1_run(priority_Model1_t *instance);
 /* Find a tensor by its name in the model. NULL if there is none. */
-static inline void *priority_Model1_input(priority_Model1_t *, const char *name);
-static inline void *priority_Model1_output(priority_Model1_t *, const char *name);
+static inline void *priority_Model1_input(priority_Model1_t *instance, const char *name);
+static inline void *priority_Model1_output(priority_Model1_t *instance, const char *name);
 /* Every tensor's name, type, shape and offset. */
 static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 
-/* The rest of this file is the implementation, and at its end a class for C++. */
+#ifdef __cplusplus
+extern "C++" {
+/* The model as LLVM's runner expects it. A string is a std::string, or anything with c_str(). */
+class priority_Model1 {
+public:
+  /* Stands in for a map from an input's name to its address, and so holds the instance. */
+  struct MlgoInputs {
+    struct Entry {
+      char *second;
+      const Entry *operator->() const {
+        return this;
+      }
+      bool operator==(const Entry &other) const {
+        return second == other.second;
+      }
+      bool operator!=(const Entry &other) const {
+        return second != other.second;
+      }
+    };
+    Entry find(const char *name) {
+      return Entry{static_cast<char *>(priority_Model1_input(&instance, name))};
+    }
+    template <class MlgoString> Entry find(const MlgoString &name) {
+      return find(name.c_str());
+    }
+    Entry find(char *name) {
+      return find(static_cast<const char *>(name));
+    }
+    Entry end() const {
+      return Entry{nullptr};
+    }
+    priority_Model1_t instance;
+  } reflectionMap;
+
+  priority_Model1() {
+    priority_Model1_init(&reflectionMap.instance);
+  }
+  template <class MlgoString> char *getBufferForName(const MlgoString &name) {
+    return reflectionMap.find(name).second;
+  }
+  float operator()() {
+    priority_Model1_run(&reflectionMap.instance);
+    return reflectionMap.instance.out.priority[0];
+  }
+};
+}
+#endif
+
+/* The rest of this file is the implementation. */
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
 #ifdef __clang__
@@ -125,13 +214,15 @@ static inline const priority_Model1_mlgo_model *priority_Model1_describe(void);
 /* On some targets clang ignores that pragma, and most of its flags define no macro. They show in
    what the optimiser thinks it knows of an arbitrary float. This leaves no code. */
 #if defined(__clang__) && __clang_major__ >= 14
-void priority_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
+void priority_Model1_mlgo_needs_ieee(void) __attribute__((error(
+    "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
 static inline void priority_Model1_mlgo_check_flags(void) {
   int32_t bits;
   __asm__("" : "=r"(bits));
   const float x = __builtin_bit_cast(float, bits);
   const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
-  const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
+  const int32_t division =
+      __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
   const int nans = __builtin_isnan(x), infinities = __builtin_isinf(x);
   if (__builtin_constant_p(signed_zeros) || __builtin_constant_p(division) ||
       __builtin_constant_p(nans) || __builtin_constant_p(infinities))
@@ -142,7 +233,6 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #endif
 
 #define priority_Model1_mlgo_small 0
-#define priority_Model1_mlgo_layer_kinds 0
 
 /* clang-cl has GNU C's extensions, but does not say so. */
 #if defined(__GNUC__) || defined(__clang__)
@@ -155,12 +245,14 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #define priority_Model1_mlgo_small 0
 #endif
 
-/* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
-#if priority_Model1_mlgo_gnu && defined(__OPTIMIZE__) && !priority_Model1_mlgo_small
-#define priority_Model1_mlgo_specialize 1
+#if priority_Model1_mlgo_gnu && defined(__OPTIMIZE__)
+#define priority_Model1_mlgo_optimized 1
 #else
-#define priority_Model1_mlgo_specialize 0
+#define priority_Model1_mlgo_optimized 0
 #endif
+
+#define priority_Model1_mlgo_specialize                                                            \
+  (priority_Model1_mlgo_optimized && !priority_Model1_mlgo_small)
 
 /* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
 #if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
@@ -171,18 +263,32 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #define priority_Model1_mlgo_target(features) __attribute__((target(features)))
 #endif
 
-#if priority_Model1_mlgo_specialize
-#define priority_Model1_mlgo_function static inline __attribute__((always_inline, priority_Model1_mlgo_attributes))
-#elif priority_Model1_mlgo_gnu
-#define priority_Model1_mlgo_function static inline __attribute__((priority_Model1_mlgo_attributes))
+#if priority_Model1_mlgo_gnu
+#define priority_Model1_mlgo_sometimes                                                             \
+  static inline __attribute__((priority_Model1_mlgo_attributes))
 #else
-#define priority_Model1_mlgo_function static inline
+#define priority_Model1_mlgo_sometimes static inline
+#endif
+
+/* Shapes reach a kernel as constants, so a kernel is fast only once it is inlined and unrolled. */
+#if priority_Model1_mlgo_optimized
+#define priority_Model1_mlgo_always priority_Model1_mlgo_sometimes __attribute__((always_inline))
+#else
+#define priority_Model1_mlgo_always priority_Model1_mlgo_sometimes
+#endif
+
+/* The same, unless size comes first. */
+#if priority_Model1_mlgo_specialize
+#define priority_Model1_mlgo_function priority_Model1_mlgo_always
+#else
+#define priority_Model1_mlgo_function priority_Model1_mlgo_sometimes
 #endif
 
 /* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
    time linear. */
 #if priority_Model1_mlgo_gnu
-#define priority_Model1_mlgo_routine static __attribute__((noinline, priority_Model1_mlgo_attributes))
+#define priority_Model1_mlgo_routine                                                               \
+  static __attribute__((noinline, priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_routine static
 #endif
@@ -201,6 +307,13 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #define priority_Model1_mlgo_clang_avx512(lanes) 1
 #else
 #define priority_Model1_mlgo_clang_avx512(lanes) ((lanes) == 16)
+#endif
+
+/* Helium's float instructions flush subnormals, and compilers vectorise with them all the same. */
+#if priority_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
+#define priority_Model1_mlgo_vectors_flush 1
+#else
+#define priority_Model1_mlgo_vectors_flush 0
 #endif
 
 /* Scratch bytes hold tensors of one type after another. */
@@ -239,13 +352,15 @@ typedef intptr_t priority_Model1_mlgo_index;
 /* The most bytes that one load and store can move, at any alignment. */
 #if priority_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define priority_Model1_mlgo_widest_move 16
-#elif priority_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif priority_Model1_mlgo_gnu &&                                                                  \
+    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define priority_Model1_mlgo_widest_move 4
 #else
 #define priority_Model1_mlgo_widest_move 1
 #endif
 
-priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const void *from, priority_Model1_mlgo_index bytes) {
+priority_Model1_mlgo_always void priority_Model1_mlgo_copy(void *to, const void *from,
+                                                           priority_Model1_mlgo_index bytes) {
   char *target = (char *)to;
   const char *source = (const char *)from;
 #if priority_Model1_mlgo_widest_move == 1
@@ -254,7 +369,8 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const voi
     priority_Model1_mlgo_keep_loop();
   }
 #else
-  for (priority_Model1_mlgo_index i = 0; i < (bytes & -priority_Model1_mlgo_widest_move); i += priority_Model1_mlgo_widest_move) {
+  for (priority_Model1_mlgo_index i = 0; i < (bytes & -priority_Model1_mlgo_widest_move);
+       i += priority_Model1_mlgo_widest_move) {
     __builtin_memcpy(target + i, source + i, priority_Model1_mlgo_widest_move);
     priority_Model1_mlgo_keep_loop();
   }
@@ -271,11 +387,9 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_copy(void *to, const voi
 #endif
 }
 
-#define priority_Model1_mlgo_inline priority_Model1_mlgo_function
+#define priority_Model1_mlgo_inline priority_Model1_mlgo_always
 
-/* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. Fused sums need
-   no register for the product, so there may be room for more. */
-enum { priority_Model1_mlgo_lanes = 1, priority_Model1_mlgo_accumulators = 8, priority_Model1_mlgo_fused_accumulators = 8, priority_Model1_mlgo_tile_width = 4 };
+enum { priority_Model1_mlgo_lanes = 1 };
 
 typedef float priority_Model1_mlgo_vf;
 
@@ -309,14 +423,16 @@ typedef union {
   priority_Model1_mlgo_vi bits;
 } priority_Model1_mlgo_pun;
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi
+priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
   priority_Model1_mlgo_pun pun;
   pun.number = x;
   priority_Model1_mlgo_conceal(pun.bits);
   return pun.bits;
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf
+priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
   priority_Model1_mlgo_pun pun;
   priority_Model1_mlgo_conceal(bits);
   pun.bits = bits;
@@ -324,15 +440,21 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_from_bi
 }
 
 /* A macro, since a function's result would again be taken for finite. */
-#if defined(__clang__) && __clang_major__ >= 9
-#define priority_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
+#if priority_Model1_mlgo_vectors_flush
+#define priority_Model1_mlgo_forget(x) __extension__({ priority_Model1_mlgo_settle(x); })
+#elif defined(__clang__) && __clang_major__ >= 9
+#define priority_Model1_mlgo_forget(x)                                                             \
+  ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
 #else
 #define priority_Model1_mlgo_forget(x) ((void)0)
 #endif
 
-/* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_rounded(priority_Model1_mlgo_vf x) {
-#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
+/* Rounds a sum or quotient on machines that would keep more bits, such as the x87, and keeps it
+   out of vectors that flush subnormals. */
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf
+priority_Model1_mlgo_rounded(priority_Model1_mlgo_vf x) {
+#if priority_Model1_mlgo_vectors_flush ||                                                          \
+    (defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2))
   priority_Model1_mlgo_settle(x);
 #endif
   return x;
@@ -342,20 +464,25 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_splat_i
   return x;
 }
 
-priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p, priority_Model1_mlgo_index i, priority_Model1_mlgo_index n, priority_Model1_mlgo_vf v) {
+priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p,
+                                                                priority_Model1_mlgo_index i,
+                                                                priority_Model1_mlgo_index n,
+                                                                priority_Model1_mlgo_vf v) {
   (void)n;
   ((priority_Model1_mlgo_f32 *)p)[i] = v;
 }
 
 /* Keeps a compiler from turning vector work into scalar work. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi
+priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
 #if priority_Model1_mlgo_clang_avx512(1)
   __asm__("" : "+r"(v));
 #endif
   return v;
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(
+    priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
   if (priority_Model1_mlgo_clang_avx512(priority_Model1_mlgo_lanes)) {
     a = priority_Model1_mlgo_opaque(a);
     b = priority_Model1_mlgo_opaque(b);
@@ -367,28 +494,24 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_with_bi
   return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_splat_i32(bits));
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi
+priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
   priority_Model1_mlgo_forget(a);
   const priority_Model1_mlgo_vf same = a;
   return ~priority_Model1_mlgo_mask(a == same);
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
-  return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_select_i32(mask, priority_Model1_mlgo_bits(a), priority_Model1_mlgo_bits(b)));
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(
+    priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
+  return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_select_i32(
+      mask, priority_Model1_mlgo_bits(a), priority_Model1_mlgo_bits(b)));
 }
 
 /* Machines differ in the sign and payload of the NaNs that they make. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_canonical_f32(priority_Model1_mlgo_vf a) {
-  return priority_Model1_mlgo_select_f32(priority_Model1_mlgo_is_nan(a), priority_Model1_mlgo_with_bits(0x7fc00000), a);
-}
-
-priority_Model1_mlgo_function int64_t priority_Model1_mlgo_load_i64(const void *p, priority_Model1_mlgo_index i, priority_Model1_mlgo_index n) {
-  (void)n;
-  return ((const priority_Model1_mlgo_i64 *)p)[i];
-}
-
-priority_Model1_mlgo_function float priority_Model1_mlgo_f32_from_i64(int64_t a) {
-  return priority_Model1_mlgo_rounded((float)a);
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf
+priority_Model1_mlgo_canonical_f32(priority_Model1_mlgo_vf a) {
+  return priority_Model1_mlgo_select_f32(priority_Model1_mlgo_is_nan(a),
+                                         priority_Model1_mlgo_with_bits(0x7fc00000), a);
 }
 
 #if priority_Model1_mlgo_gnu
@@ -398,7 +521,10 @@ priority_Model1_mlgo_function float priority_Model1_mlgo_f32_from_i64(int64_t a)
 #endif
 
 /* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
-priority_Model1_mlgo_function void priority_Model1_mlgo_fill(void *memory, priority_Model1_mlgo_index bytes, const void *pattern, priority_Model1_mlgo_index size) {
+priority_Model1_mlgo_function void priority_Model1_mlgo_fill(void *memory,
+                                                             priority_Model1_mlgo_index bytes,
+                                                             const void *pattern,
+                                                             priority_Model1_mlgo_index size) {
   for (priority_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
     priority_Model1_mlgo_copy((char *)memory + i, pattern, size);
     priority_Model1_mlgo_keep_loop();
@@ -417,17 +543,20 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_clear(void *memory, size
 typedef uint32_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0xe040
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
-#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes)                                                      \
+  __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
 #elif priority_Model1_mlgo_gnu && defined(__aarch64__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
-#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes)                                                      \
+  __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
 #elif priority_Model1_mlgo_gnu && defined(__arm__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
-#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes)                                                      \
+  __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
 #else
 typedef int priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0
@@ -440,13 +569,15 @@ priority_Model1_mlgo_function priority_Model1_mlgo_modes priority_Model1_mlgo_us
   priority_Model1_mlgo_modes callers = 0;
   priority_Model1_mlgo_get_modes(callers);
   if (callers & priority_Model1_mlgo_odd_modes) {
-    const priority_Model1_mlgo_modes ieee = callers & ~(priority_Model1_mlgo_modes)priority_Model1_mlgo_odd_modes;
+    const priority_Model1_mlgo_modes ieee =
+        callers & ~(priority_Model1_mlgo_modes)priority_Model1_mlgo_odd_modes;
     priority_Model1_mlgo_set_modes(ieee);
   }
   return callers;
 }
 
-priority_Model1_mlgo_function void priority_Model1_mlgo_restore_modes(priority_Model1_mlgo_modes callers) {
+priority_Model1_mlgo_function void
+priority_Model1_mlgo_restore_modes(priority_Model1_mlgo_modes callers) {
   if (callers & priority_Model1_mlgo_odd_modes)
     priority_Model1_mlgo_set_modes(callers);
 }
@@ -464,6 +595,16 @@ priority_Model1_mlgo_function int priority_Model1_mlgo_same_text(const char *a, 
 
 #define priority_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
+priority_Model1_mlgo_function int64_t priority_Model1_mlgo_load_i64(const void *p,
+                                                                    priority_Model1_mlgo_index i,
+                                                                    priority_Model1_mlgo_index n) {
+  (void)n;
+  return ((const priority_Model1_mlgo_i64 *)p)[i];
+}
+
+priority_Model1_mlgo_function float priority_Model1_mlgo_f32_from_i64(int64_t a) {
+  return priority_Model1_mlgo_rounded((float)a);
+}
 
 /* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
    0, and after each step, with the tensor that it wrote. */
@@ -474,15 +615,19 @@ static const struct {
   size_t offset, count;
 } priority_Model1_mlgo_steps[] = {
     {"start", "i8", 1, 0, 0},
-    {"loop 1: f32_from_i64 canonical_f32", "f32", 0, priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 1},
+    {"loop 1: f32_from_i64 canonical_f32", "f32", 0,
+     priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 1},
 };
 
-static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char *scratch, int step) {
-  const char *const model = "priority_Model1", *const label = priority_Model1_mlgo_steps[step].label;
+static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char *scratch,
+                                              int step) {
+  const char *const model = "priority_Model1", *const label =
+                                                   priority_Model1_mlgo_steps[step].label;
   const char *const type = priority_Model1_mlgo_steps[step].type;
   const size_t count = priority_Model1_mlgo_steps[step].count;
-  const void *const values = (priority_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
-                             priority_Model1_mlgo_steps[step].offset;
+  const void *const values =
+      (priority_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+      priority_Model1_mlgo_steps[step].offset;
   (void)model, (void)label, (void)type, (void)count, (void)values;
   MLGO_TRACE(model, step, label, type, values, count);
 }
@@ -491,7 +636,7 @@ static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char 
 #endif
 
 /* loop 1: f32_from_i64 canonical_f32 */
-priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const void* v1, void* v2) {
+priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const void *v1, void *v2) {
   priority_Model1_mlgo_keep_routine();
   int64_t v3 = priority_Model1_mlgo_load_i64(v1, 0, 1);
   float v4 = priority_Model1_mlgo_f32_from_i64(v3);
@@ -500,10 +645,10 @@ priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const vo
   return;
 }
 
-priority_Model1_mlgo_api void priority_Model1_mlgo_plain_run(priority_Model1_t* v1, char* v2) {
+priority_Model1_mlgo_api void priority_Model1_mlgo_plain_run(priority_Model1_t *v1, char *v2) {
   priority_Model1_mlgo_trace(v1, v2, 0);
-  char* v3 = priority_Model1_mlgo_member(v1, in.li_size);
-  char* v4 = priority_Model1_mlgo_member(v1, out.priority);
+  char *v3 = priority_Model1_mlgo_member(v1, in.li_size);
+  char *v4 = priority_Model1_mlgo_member(v1, out.priority);
   priority_Model1_mlgo_plain_step1_loop(v3, v4);
   priority_Model1_mlgo_trace(v1, v2, 1);
   return;
@@ -517,36 +662,46 @@ static inline void priority_Model1_mlgo_run_any(void *instance) {
   priority_Model1_run((priority_Model1_t *)instance);
 }
 
+static const priority_Model1_mlgo_tensor_details priority_Model1_mlgo_of_tensors[] = {
+    {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}};
+
+static const priority_Model1_mlgo_details priority_Model1_mlgo_of_model = {
+    0, 0, 0, priority_Model1_mlgo_of_tensors, priority_Model1_mlgo_of_tensors + 1};
+
 static const int64_t priority_Model1_mlgo_sizes[] = {1, 1, 0};
 
 static const priority_Model1_mlgo_tensor priority_Model1_mlgo_tensors[] = {
-    {"li_size", "i64", 1, priority_Model1_mlgo_sizes + 0, priority_Model1_mlgo_offset_of(priority_Model1_t, in.li_size), 8},
-    {"priority", "f32", 1, priority_Model1_mlgo_sizes + 1, priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 4},
-    {0, 0, 0, priority_Model1_mlgo_sizes, 0, 0}};
+    {"li_size", "i64", 1, priority_Model1_mlgo_sizes + 0,
+     priority_Model1_mlgo_offset_of(priority_Model1_t, in.li_size), 8},
+    {"priority", "f32", 1, priority_Model1_mlgo_sizes + 1,
+     priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 4},
+    {0, 0, 0, &priority_Model1_mlgo_of_model.max_rows, 0, sizeof priority_Model1_mlgo_of_model}};
 
 static const priority_Model1_mlgo_model priority_Model1_mlgo_descriptor = {
-    "priority_Model1", sizeof(priority_Model1_t), 1, priority_Model1_mlgo_tensors, 1, priority_Model1_mlgo_tensors + 1,
-    priority_Model1_mlgo_init_any, priority_Model1_mlgo_run_any};
+    "priority_Model1",
+    sizeof(priority_Model1_t),
+    1,
+    priority_Model1_mlgo_tensors,
+    1,
+    priority_Model1_mlgo_tensors + 1,
+    priority_Model1_mlgo_init_any,
+    priority_Model1_mlgo_run_any};
 
-static inline const priority_Model1_mlgo_model *priority_Model1_describe(void) {
-  return &priority_Model1_mlgo_descriptor;
-}
-
-static inline void *priority_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
+static inline void *priority_Model1_mlgo_find(void *instance, const char *name, int first,
+                                              int end) {
   for (int i = first; name && i < end; i++)
     if (priority_Model1_mlgo_same_text(priority_Model1_mlgo_tensors[i].name, name))
       return (char *)instance + priority_Model1_mlgo_tensors[i].offset;
   return 0;
 }
 
-priority_Model1_mlgo_api void priority_Model1_init(priority_Model1_t* v1) {
+priority_Model1_mlgo_api void priority_Model1_mlgo_init(priority_Model1_t *v1) {
   priority_Model1_mlgo_clear(v1, sizeof(priority_Model1_t));
   return;
 }
 
-priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t* v1) {
-  char* v2 = priority_Model1_mlgo_member(v1, scratch);
-  char* v3 = priority_Model1_mlgo_align(v2, 8);
+priority_Model1_mlgo_api void priority_Model1_mlgo_run(priority_Model1_t *v1, char *v2) {
+  char *v3 = priority_Model1_mlgo_align(v2, 8);
   priority_Model1_mlgo_check_flags();
   priority_Model1_mlgo_modes v4 = priority_Model1_mlgo_use_ieee_modes();
   priority_Model1_mlgo_plain_run(v1, v3);
@@ -554,47 +709,56 @@ priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t* v1) {
   return;
 }
 
-priority_Model1_mlgo_api void* priority_Model1_input(priority_Model1_t* v1, const char* v2) {
-  void* v3 = priority_Model1_mlgo_find(v1, v2, 0, 1);
-  return v3;
+priority_Model1_mlgo_api void priority_Model1_init(priority_Model1_t *instance) {
+  priority_Model1_mlgo_init(instance);
 }
 
-priority_Model1_mlgo_api void* priority_Model1_output(priority_Model1_t* v1, const char* v2) {
-  void* v3 = priority_Model1_mlgo_find(v1, v2, 1, 2);
-  return v3;
+priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t *instance) {
+  priority_Model1_mlgo_run(instance, instance->scratch);
 }
 
-#ifdef __cplusplus
-extern "C++" {
-/* The model as LLVM's runner expects it. A string is a std::string, or anything with c_str(). */
-class priority_Model1 {
-public:
-  /* Stands in for a map from an input's name to its address, and so holds the instance. */
-  struct MlgoInputs {
-    struct Entry {
-      char *second;
-      const Entry *operator->() const { return this; }
-      bool operator==(const Entry &other) const { return second == other.second; }
-      bool operator!=(const Entry &other) const { return second != other.second; }
-    };
-    Entry find(const char *name) { return Entry{static_cast<char *>(priority_Model1_input(&instance, name))}; }
-    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
-    Entry find(char *name) { return find(static_cast<const char *>(name)); }
-    Entry end() const { return Entry{nullptr}; }
-    priority_Model1_t instance;
-  } reflectionMap;
-
-  priority_Model1() { priority_Model1_init(&reflectionMap.instance); }
-  template <class MlgoString> char *getBufferForName(const MlgoString &name) {
-    return reflectionMap.find(name).second;
-  }
-  float operator()() {
-    priority_Model1_run(&reflectionMap.instance);
-    return reflectionMap.instance.out.priority[0];
-  }
-};
+priority_Model1_mlgo_api void *priority_Model1_input(priority_Model1_t *instance,
+                                                     const char *name) {
+  return priority_Model1_mlgo_find(instance, name, 0, 1);
 }
-#endif
+
+priority_Model1_mlgo_api void *priority_Model1_output(priority_Model1_t *instance,
+                                                      const char *name) {
+  return priority_Model1_mlgo_find(instance, name, 1, 2);
+}
+
+priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_describe(void) {
+  return &priority_Model1_mlgo_descriptor;
+}
+
+#undef priority_Model1_mlgo_gnu
+#undef priority_Model1_mlgo_small
+#undef priority_Model1_mlgo_optimized
+#undef priority_Model1_mlgo_specialize
+#undef priority_Model1_mlgo_attributes
+#undef priority_Model1_mlgo_target
+#undef priority_Model1_mlgo_sometimes
+#undef priority_Model1_mlgo_always
+#undef priority_Model1_mlgo_function
+#undef priority_Model1_mlgo_routine
+#undef priority_Model1_mlgo_api
+#undef priority_Model1_mlgo_clang_avx512
+#undef priority_Model1_mlgo_vectors_flush
+#undef priority_Model1_mlgo_may_alias
+#undef priority_Model1_mlgo_keep_loop
+#undef priority_Model1_mlgo_keep_routine
+#undef priority_Model1_mlgo_widest_move
+#undef priority_Model1_mlgo_inline
+#undef priority_Model1_mlgo_mask
+#undef priority_Model1_mlgo_settle
+#undef priority_Model1_mlgo_conceal
+#undef priority_Model1_mlgo_forget
+#undef priority_Model1_mlgo_offset_of
+#undef priority_Model1_mlgo_odd_modes
+#undef priority_Model1_mlgo_get_modes
+#undef priority_Model1_mlgo_set_modes
+#undef priority_Model1_mlgo_member
+#undef priority_Model1_mlgo_trace
 
 #if defined(__clang__) && __clang_major__ >= 11
 #pragma float_control(pop)
@@ -612,32 +776,4 @@ public:
 #pragma clang diagnostic pop
 #endif
 
-#undef priority_Model1_mlgo_gnu
-#undef priority_Model1_mlgo_small
-#undef priority_Model1_mlgo_specialize
-#undef priority_Model1_mlgo_attributes
-#undef priority_Model1_mlgo_target
-#undef priority_Model1_mlgo_function
-#undef priority_Model1_mlgo_routine
-#undef priority_Model1_mlgo_api
-#undef priority_Model1_mlgo_clang_avx512
-#undef priority_Model1_mlgo_may_alias
-#undef priority_Model1_mlgo_keep_loop
-#undef priority_Model1_mlgo_keep_routine
-#undef priority_Model1_mlgo_widest_move
-#undef priority_Model1_mlgo_inline
-#undef priority_Model1_mlgo_mask
-#undef priority_Model1_mlgo_settle
-#undef priority_Model1_mlgo_conceal
-#undef priority_Model1_mlgo_forget
-#undef priority_Model1_mlgo_offset_of
-#undef priority_Model1_mlgo_odd_modes
-#undef priority_Model1_mlgo_get_modes
-#undef priority_Model1_mlgo_set_modes
-#undef priority_Model1_mlgo_member
-#undef priority_Model1_mlgo_trace
-#undef priority_Model1_mlgo_layer_kinds
-
 #endif
-
-

@@ -134,7 +134,10 @@ static void mark_used(Emitter *e, Paragraph *paragraph) {
 const char *use(Emitter *e, Isa isa, const char *name) {
   if (!e->library->of[isa].paragraphs.count) {
     read_file(e, isa, format(e->c, "isa/%s.h", isas[isa].name));
-    read_file(e, isa, "lanes.h");
+    if (isas[isa].layouts & IN_ROWS)
+      read_file(e, isa, "compact.h");
+    if (isas[isa].layouts & IN_PANELS)
+      read_file(e, isa, "lanes.h");
   }
   name = format(e->c, "%s%s", PREFIX, name);
   Paragraph *definition = definition_of(e, isa, name);

@@ -1,8 +1,6 @@
 /* Every kernel that is written over vector lanes. Include one file of isa/ first. */
 #pragma once
 
-#include "compact/convolve.h"
-#include "compact/depthwise.h"
 #include "lanes/convolve.h"
 #include "lanes/depthwise.h"
 #include "lanes/math.h"

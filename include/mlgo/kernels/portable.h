@@ -1,8 +1,9 @@
-/* Every kernel in plain C: those of lanes.h, and those that have no other form. */
+/* Every kernel in plain C: those of lanes.h and compact.h, and those that have no other form. */
 #pragma once
 
 #include "isa/plain.h"
 
+#include "compact.h"
 #include "lanes.h"
 
 #include "portable/doubles.h"
