@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_ROWS = 1 << 24 };
+
 const char implementation_mark[] = "/* The rest of this file is the implementation. */\n";
 
 static MlirAttribute string_attribute(Compilation *c, const char *text) {
@@ -37,15 +39,22 @@ static const char *value_of_pair(const char *pair) {
 static MlirAttribute parse_shape(Compilation *c, const char *pair) {
   LIST(int64_t) sizes = {0};
   for (const char *at = value_of_pair(pair);; at++) {
-    const size_t digits = strspn(at, "0123456789");
-    if (!digits || (at[digits] && at[digits] != 'x'))
+    const size_t digits = strspn(at, *at == 'N' ? "N" : "0123456789");
+    if (!digits || starts_with(at, "NN") || (at[digits] && at[digits] != 'x'))
       fail(c, "--shape takes an input's name and its dimensions, as in audio=1x49x10, not '%s'",
            pair);
-    PUSH(c, sizes, strtoll(at, NULL, 10));
+    PUSH(c, sizes, *at == 'N' ? OPEN_SIZE : strtoll(at, NULL, 10));
     at += digits;
     if (!*at)
       return mlirDenseI64ArrayGet(c->context, (intptr_t)sizes.count, sizes.items);
   }
+}
+
+static MlirAttribute parse_max_rows(Compilation *c, const char *text) {
+  const long long rows = strspn(text, "0123456789") == strlen(text) ? strtoll(text, NULL, 10) : 0;
+  if (rows < 2 || rows > MOST_ROWS)
+    fail(c, "--max-rows takes a number from 2 to %d, not '%s'", MOST_ROWS, text);
+  return mlirIntegerAttrGet(mlirIntegerTypeGet(c->context, 64), rows);
 }
 
 /* What the number means depends on the input's type, so it stays text. */
@@ -95,6 +104,10 @@ const OptionInfo option_table[] = {
      "which of several public functions to compile", NULL},
     {"shape", "shapes", FIELD(shapes), OPTION_KEYED, "INPUT=1x49x10",
      "pin an input's dynamic dimensions; may be repeated", parse_shape},
+    {"max-rows", "max-rows", FIELD(max_rows), OPTION_NUMBER, "NUMBER",
+     "leave each dynamic leading dimension, and each N in a --shape, open\nup to NUMBER, to be "
+     "given at run time",
+     parse_max_rows},
     {"output-tensor", "output-tensors", FIELD(outputs), OPTION_LIST, "NAME",
      "keep only the results so named; may be repeated", NULL},
     {"state", "state", FIELD(states), OPTION_LIST, "OUTPUT=INPUT",
@@ -233,6 +246,8 @@ void read_options(Compilation *c) {
   }
   if (c->options.target)
     parse_target(c, c->options.target);
+  if (c->options.max_rows)
+    parse_max_rows(c, format(c, "%" PRId64, c->options.max_rows));
   if (c->options.symbols)
     parse_name(c, c->options.symbols);
   if (c->options.symbols && c->options.as_source)

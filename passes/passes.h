@@ -9,6 +9,7 @@ bool choose_tensors(Compilation *c);
 bool check_operators(Compilation *c);
 bool import_tosa(Compilation *c);
 bool use_winograd(Compilation *c);
+bool open_rows(Compilation *c);
 bool fold_constants(Compilation *c);
 bool find_searches(Compilation *c);
 bool tabulate_chains(Compilation *c);

@@ -16,6 +16,7 @@ const Stage pipeline_stages[] = {
      false},
     {"cse", "Merge repeated operators", NULL, "cse", false},
     {"mlgo-import", "Lower TOSA to operations on flat tensors", import_tosa, NULL, false},
+    {"mlgo-open-rows", "Loop over the rows of an open dimension", open_rows, NULL, false},
     {"mlgo-winograd", "Give 3x3 float convolutions to Winograd's method", use_winograd, NULL,
      false},
     {"mlgo-fold", "Fold constants and merge views", fold_constants, NULL, true},

@@ -37,6 +37,8 @@ Tensors import_inputs(Compilation *c, MlirOperation function) {
       fail(c, "input '%s' has a type that is not supported", name);
     const MlirValue buffer =
         declare(c, "in", signals.items[i], mlirValueGetType(argument), &tensor);
+    if (open_input_axis(c, name) >= 0)
+      set_int(producer(buffer), "open_axis", open_input_axis(c, name));
     tensor.flat = result(
         build(c, "mlgo.input", VALUES(buffer), flat_type(c, tensor.element, count_of(buffer))));
     PUSH(c, tensors, tensor);

@@ -172,31 +172,73 @@ const Shape *find_pinned_shape(Compilation *c, const char *name) {
   return shape;
 }
 
+int64_t leading_size(const Compilation *c) {
+  return c->options.max_rows ? OPEN_SIZE : 1;
+}
+
+static void pin_shape(Compilation *c, const char *name, MlirAttribute sizes) {
+  c->options.shapes = with_entry(c, c->options.shapes, name, sizes);
+  set_attribute(c->module, "mlgo.shapes", c->options.shapes);
+}
+
+int open_input_axis(Compilation *c, const char *name) {
+  const Shape *pinned = find_pinned_shape(c, name);
+  for (int d = 0; pinned && d < pinned->rank; d++)
+    if (pinned->sizes[d] == OPEN_SIZE)
+      return d;
+  return -1;
+}
+
+static Shape with_rows(Compilation *c, const char *name, Shape shape, const Shape *declared) {
+  const int64_t asked = get_int(c->module, "mlgo.rows_read");
+  const int64_t rows = asked ? asked : c->options.max_rows;
+  for (int d = 0, count = 0; d < shape.rank; d++) {
+    if (shape.sizes[d] != OPEN_SIZE)
+      continue;
+    if (!rows)
+      fail(c, "--shape leaves a dimension of '%s' open; give its largest size with --max-rows",
+           name);
+    if (count++)
+      fail(c, "input '%s' would have two open dimensions; pin one with --shape", name);
+    const bool is_fixed = declared->rank >= 0 && declared->sizes[d] >= 0;
+    if (is_fixed && declared->sizes[d] != rows)
+      fail(c,
+           "input '%s' has the fixed shape %s, so it cannot take %" PRId64
+           " rows; export the model with that dimension dynamic",
+           name, print_shape(c, declared), rows);
+    if (is_fixed)
+      set_int(c->module, "mlgo.has_fixed_rows", 1);
+    pin_shape(c, name, mlirDenseI64ArrayGet(c->context, shape.rank, shape.sizes));
+    shape.sizes[d] = rows;
+  }
+  return shape;
+}
+
 Shape input_shape(Compilation *c, const char *name, Shape declared) {
   const Shape *pinned = find_pinned_shape(c, name);
   if (pinned) {
     bool fits = declared.rank < 0 || declared.rank == pinned->rank;
     for (int d = 0; fits && d < declared.rank; d++)
-      fits = declared.sizes[d] < 0 || declared.sizes[d] == pinned->sizes[d];
+      fits = declared.sizes[d] < 0 || pinned->sizes[d] == OPEN_SIZE ||
+             declared.sizes[d] == pinned->sizes[d];
     if (!fits)
       fail(c, "--shape gives '%s' the shape %s, which does not fit its shape %s", name,
            print_shape(c, pinned), print_shape(c, &declared));
-    return *pinned;
+    return with_rows(c, name, *pinned, &declared);
   }
   if (declared.rank < 0)
     fail(c, "input '%s' has no rank; pass its shape, as in --shape %s=1x49x10", name, name);
   if (declared.rank > 0 && declared.sizes[0] < 0)
-    declared.sizes[0] = 1;
+    declared.sizes[0] = leading_size(c);
   for (int d = 0; d < declared.rank; d++)
-    if (declared.sizes[d] < 0)
-      fail(c, "input '%s' has a dynamic dimension; pass --shape %s=%s with a number for each '?'",
-           name, name, print_shape(c, &declared));
-  return declared;
+    if (declared.sizes[d] < 0 && !(c->options.max_rows && declared.sizes[d] == OPEN_SIZE))
+      fail(c, "input '%s' has a dynamic dimension; pass --shape %s=%s with a number%s for each '?'",
+           name, name, print_shape(c, &declared), c->options.max_rows ? " or N" : "");
+  return with_rows(c, name, declared, &declared);
 }
 
 void forget_pinned_shape(Compilation *c, const char *name) {
-  c->options.shapes = with_entry(c, c->options.shapes, name, mlirAttributeGetNull());
-  set_attribute(c->module, "mlgo.shapes", c->options.shapes);
+  pin_shape(c, name, mlirAttributeGetNull());
 }
 
 bool find_input_value(Compilation *c, const char *name, Element element, Scalar *value) {

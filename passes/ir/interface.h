@@ -38,8 +38,15 @@ bool chooses_tensors(const Options *options);
 void check_pinned_names(Compilation *c, Names inputs);
 /* What --shape gives, or NULL. */
 const Shape *find_pinned_shape(Compilation *c, const char *name);
-/* The shape that an input is compiled for. */
+/* Stands in a pinned or a declared shape for the dimension that --max-rows leaves open. */
+enum { OPEN_SIZE = -2 };
+/* What a dynamic leading dimension becomes: 1, or OPEN_SIZE. */
+int64_t leading_size(const Compilation *c);
+/* The shape that an input is compiled for. An open dimension has the size `mlgo.rows_read` if the
+   module has that, or else its largest. This notes it in --shape, for `open_input_axis`; and if the
+   model has it fixed, sets `mlgo.has_fixed_rows`. */
 Shape input_shape(Compilation *c, const char *name, Shape declared);
+int open_input_axis(Compilation *c, const char *name);
 /* Leaves out of --shape what it says of an input that is gone. */
 void forget_pinned_shape(Compilation *c, const char *name);
 /* What --input-value gives: an f32 for any float type, else an integer. */

@@ -21,7 +21,7 @@ bool quantization_fits(const Quantization *q, Element element, const Shape *shap
 
 /* A null attribute stands for no quantization. */
 MlirAttribute quantization_attribute(Compilation *c, const Quantization *q);
-Quantization quantization_from(Compilation *c, MlirAttribute attribute);
+Quantization quantization_from(Compilation *c, MlirAttribute all);
 Quantization quantization_of_type(Compilation *c, MlirType tensor);
 /* For people, as in "scale 0.5, zero point -3". Empty if there is none. */
 const char *spell_quantization(Compilation *c, const Quantization *q);

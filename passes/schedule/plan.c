@@ -284,10 +284,23 @@ static int64_t place_blocks(Planner *p, Blocks blocks, int64_t peak) {
   return best;
 }
 
+/* For people: the first and the last step, as they are numbered, in which each buffer is live. */
+static void note_lives(Planner *p) {
+  int64_t *before = NEW(p->c, int64_t, p->steps.count + 2);
+  for (size_t time = 0; time < p->steps.count; time++)
+    before[time + 1] = before[time] + is_step(p->steps.items[time]);
+  FOR_EACH_OP (op, p->c->block) {
+    const Block *block = is_op(op, "mlgo.buffer") ? block_of(p, result(op)) : NULL;
+    if (block)
+      set_ints(op, "lives", 2, (int64_t[]){before[block->first] + 1, before[block->last + 1]});
+  }
+}
+
 bool plan_memory(Compilation *c) {
   Planner p = {.c = c};
   const Block *inputs = c->options.reuse_input ? block_of_inputs(&p) : NULL;
   find_lifetimes(&p, c->block);
+  note_lives(&p);
   const Blocks owners = work_in_place(&p);
   const int64_t peak = peak_of_live_bytes(&p, owners), total = place_blocks(&p, owners, peak);
   if (total > MAX_SCRATCH_BYTES)

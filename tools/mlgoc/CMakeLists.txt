@@ -1,5 +1,5 @@
 add_executable(mlgoc
-  advice.c convert.c depfile.c diagnostics.c guard.c header_file.c later_syntax.c llvm_pipeline.c main.c native.c
+  advice.c convert.c depfile.c diagnostics.c fingerprint.c guard.c header_file.c later_syntax.c llvm_pipeline.c main.c native.c
   output.c programs.c reader.c request.c scanner.c source.c unicode.cpp
   inspect/dot.c inspect/facts.c inspect/json.c inspect/spelling.c inspect/text.c)
 add_executable(mlgoc::mlgoc ALIAS mlgoc)

@@ -1,6 +1,7 @@
 /* mlgoc: reads a model, runs the pipeline on it, and writes the result. */
 #include "convert.h"
 #include "diagnostics.h"
+#include "fingerprint.h"
 #include "guard.h"
 #include "header_file.h"
 #include "ir/helpers.h"
@@ -52,7 +53,36 @@ static MlirOperation read_mlir(MlirContext context, const Source *source, MlirOp
   return module;
 }
 
-static bool compile(const Source *source, const Request *request) {
+/* A reader works out what depends on shapes, so a model that divides by the number of its rows
+   would seem to divide by a constant. With one more row, it must come to the same loop. */
+static bool ignores_row_count(MlirOperation module, const Source *source, Request *request) {
+  Compilation *c = &request->settings;
+  const Stage *last = find_stage(c, "open-rows");
+  if (!c->options.max_rows || source_is_mlir(source) || get_int(module, "mlgo.has_fixed_rows") ||
+      !request->last_stage || request->last_stage < last)
+    return true;
+  const MlirOperation first = mlirOperationClone(module);
+  MlirOperation second = {NULL};
+  Depfile ignored;
+  depfile_start(&ignored, request->output);
+  bool ok = run_pipeline(first, last);
+  if (ok) {
+    set_int(c->module, "mlgo.rows_read", c->options.max_rows + 1);
+    second = read_native(c->context, source, c->module, &ignored);
+    ok =
+        (second.ptr && run_pipeline(second, last) &&
+         fingerprint(c, first) == fingerprint(c, second)) ||
+        report_error(source->path, "--max-rows cannot open this model, since what it does to a row "
+                                   "depends on how many there are; pin that with --shape instead");
+  }
+  if (second.ptr)
+    mlirOperationDestroy(second);
+  mlirOperationDestroy(first);
+  output_free(&ignored.text);
+  return ok;
+}
+
+static bool compile(const Source *source, Request *request) {
   MlirContext context = request->settings.context;
   diagnostics_attach(context, source);
   Depfile depfile;
@@ -65,7 +95,8 @@ static bool compile(const Source *source, const Request *request) {
   bool ok = !mlirOperationIsNull(module);
   if (ok) {
     Output output = {0};
-    ok = produce(module, source, request, &output) && depfile_finish(&depfile, request->depfile) &&
+    ok = ignores_row_count(module, source, request) && produce(module, source, request, &output) &&
+         depfile_finish(&depfile, request->depfile) &&
          (request->header ? save_with_header(&output, request->output, request->header)
                           : output_save(&output, request->output));
     output_free(&output);

@@ -1,6 +1,8 @@
 /* An ONNX file's main graph: its inputs, with their shapes settled, and its outputs. */
 #include "read/onnx/model.h"
 
+#include "ir/interface.h"
+
 #include <string.h>
 
 /* The size of a named dimension, and the input that settled it. */
@@ -57,14 +59,14 @@ static void settle_pinned(Reader *r, Map *symbols, const Input *input) {
   }
 }
 
-/* A leading dimension that nothing pins is 1, wherever else it appears. */
+/* A leading dimension that nothing pins is 1, or open, wherever else it appears. */
 static void settle_leading(Reader *r, Map *symbols, const Input *input) {
   Symbol *symbol = rank_declared(input) ? symbol_at(r, symbols, input, 0) : NULL;
   if (symbol && !symbol->input)
-    *symbol = (Symbol){1, input->name};
+    *symbol = (Symbol){leading_size(r->c), input->name};
 }
 
-static Shape input_shape(Reader *r, Map *symbols, const Input *input) {
+static Shape settled_shape(Reader *r, Map *symbols, const Input *input) {
   if (!input->type->shape)
     return (Shape){.rank = -1};
   const bool is_pinned = pinned_shape(r, input->name);
@@ -99,7 +101,7 @@ static void declare_inputs(Scope *scope, const Onnx__GraphProto *graph) {
                 input->problem
                     ? unreadable(r, "input", input->name, input->problem)
                     : declare_input(r, input->name, onnx_element(r, input->type->elem_type),
-                                    input_shape(r, &symbols, input)));
+                                    settled_shape(r, &symbols, input)));
 }
 
 /* The value, if a header can give it out. */

@@ -1,4 +1,5 @@
 #include "facts.h"
+#include "../fingerprint.h"
 #include "../guard.h"
 #include "inspect.h"
 #include "ir/layers.h"
@@ -9,35 +10,6 @@ typedef struct {
   MlirStringCallback write;
   void *user_data;
 } Job;
-
-static uint64_t mix(uint64_t hash, uintptr_t word) {
-  hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-  return hash ^ hash >> 29;
-}
-
-/* MLIR interns names, types and attributes, so their addresses identify them. Only what reaches a
-   write counts: a rewrite that merely sweeps up, or says why it declined, has not fired. */
-static uint64_t fingerprint(Compilation *c) {
-  const Operations ops = operations_under(c, c->module);
-  Map hashes = {0};
-  uint64_t whole = 0;
-  for (size_t i = 0; i < ops.count; i++) {
-    const MlirOperation op = ops.items[i];
-    uint64_t hash = mix(0, (uintptr_t)mlirOperationGetName(op).ptr);
-    for (intptr_t n = 0; n < mlirOperationGetNumAttributes(op); n++) {
-      const MlirNamedAttribute named = mlirOperationGetAttribute(op, n);
-      if (!same_text(mlirIdentifierStr(named.name).data, "untuned"))
-        hash = mix(mix(hash, (uintptr_t)named.name.ptr), (uintptr_t)named.attribute.ptr);
-    }
-    for (int n = 0; n < operand_count(op); n++)
-      hash = mix(hash, *(uint64_t *)map_entry(c, &hashes, operand(op, n).ptr, sizeof hash));
-    if (mlirOperationGetNumResults(op))
-      *(uint64_t *)map_entry(c, &hashes, result(op).ptr, sizeof hash) = hash;
-    else
-      whole = mix(whole, hash);
-  }
-  return whole;
-}
 
 /* Products with padding count, as is usual; those with the gaps of a transposed one do not. */
 static int64_t multiply_adds(MlirOperation op) {
@@ -62,7 +34,7 @@ static int64_t total_multiply_adds(Compilation *c) {
 
 static bool run_stages(Compilation *c, Facts *facts) {
   for (const Stage *stage = pipeline_stages; !same_text(stage->name, "mlgo-emit"); stage++) {
-    const uint64_t before = stage->is_rewrite ? fingerprint(c) : 0;
+    const uint64_t before = stage->is_rewrite ? fingerprint(c, c->module) : 0;
     guard_enter_stage(stage->name);
     if (!pipeline_run_stage(c->module, stage))
       return false;
@@ -71,9 +43,9 @@ static bool run_stages(Compilation *c, Facts *facts) {
       facts->multiply_adds = total_multiply_adds(c);
     if (stage->is_rewrite)
       PUSH(c, facts->rewrites,
-           (RewriteFacts){stage->name, is_disabled(c, stage)      ? "disabled"
-                                       : fingerprint(c) != before ? "fired"
-                                                                  : "idle"});
+           (RewriteFacts){stage->name, is_disabled(c, stage)                 ? "disabled"
+                                       : fingerprint(c, c->module) != before ? "fired"
+                                                                             : "idle"});
   }
   return true;
 }
