@@ -3,8 +3,7 @@
 option(MLGO_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(MLGO_COVERAGE "Build with gcov instrumentation" OFF)
 option(MLGO_WERROR "Treat warnings as errors" OFF)
-include(CMakeDependentOption)
-cmake_dependent_option(MLGO_STATIC "Link the compiler statically" ON "NOT MLGO_SANITIZE" OFF)
+option(MLGO_STATIC "Link the compiler statically" ON)
 
 if(MLGO_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -42,7 +42,8 @@ if(APPLE)
   target_link_options(mlgo_program_mlir INTERFACE LINKER:-dead_strip)
 else()
   target_link_libraries(mlgo_program_mlir INTERFACE -Wl,--start-group ${archives} -Wl,--end-group)
-  target_link_options(mlgo_program_mlir INTERFACE -static LINKER:--gc-sections)
+  target_link_options(mlgo_program_mlir INTERFACE LINKER:--gc-sections
+    $<$<NOT:$<BOOL:${MLGO_SANITIZE}>>:-static>)
 endif()
 
 # Several times as quick as the default linker on these archives.

@@ -25,7 +25,7 @@ config.environment["OPENBLAS_NUM_THREADS"] = "1"
 # What ccache needs, and what pip and Hugging Face's client need to download the real models.
 for name, value in os.environ.items():
     if re.fullmatch(
-        r"HOME|CMAKE_BUILD_PARALLEL_LEVEL|(CCACHE|PIP|HF|SSL)_\w+|\w+_(CA_BUNDLE|PROXY)",
+        r"HOME|MLGO_TEST_PROGRAMS|CMAKE_BUILD_PARALLEL_LEVEL|(CCACHE|PIP|HF|SSL)_\w+|\w+_(CA_BUNDLE|PROXY)",
         name,
         re.IGNORECASE,
     ):

@@ -7,7 +7,10 @@ program = Program([header], GCC.flags("-O2"))
 
 import hashlib
 import math
+import os
+import shutil
 import subprocess
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -74,6 +77,25 @@ def parse_signature(line):
     return Signature(tensors["in"], tensors["out"])
 
 
+@contextmanager
+def kept(program, target, headers):
+    """Copies a program from an earlier test of this CI run, if one built it from the same text, and
+    says whether it did. Otherwise keeps what the block builds."""
+    if "MLGO_TEST_PROGRAMS" not in os.environ:
+        yield False
+        return
+    key = hashlib.sha256(repr(target).encode())
+    for header in headers:
+        key.update(header.read_bytes())
+    copy = Path(os.environ["MLGO_TEST_PROGRAMS"], key.hexdigest())
+    if copy.exists():
+        shutil.copy(copy, program)
+        yield True
+    else:
+        yield False
+        os.replace(shutil.copy(program, f"{copy}.{os.getpid()}"), copy)
+
+
 class Program:
     """Headers compiled together with host.c, in a directory beside the first of them."""
 
@@ -87,7 +109,10 @@ class Program:
         (directory / "models.inc").write_text(
             f"{includes}#define DESCRIBE_FUNCTIONS {describers}\n"
         )
-        self.program = build(target, directory / "host", "-I", directory, HOST)
+        self.program = directory / "host"
+        with kept(self.program, target, headers) as is_built:
+            if not is_built:
+                build(target, self.program, "-I", directory, HOST)
         lines = call(*target.running(self.program, "describe")).decode().splitlines()
         self.signatures = [parse_signature(line) for line in lines]
 

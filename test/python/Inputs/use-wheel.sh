@@ -11,6 +11,7 @@ export PATH=/usr/bin:/bin
 site='import site; print(site.getsitepackages()[0])'
 "$1" -c "$site" >"$("$venv/bin/python" -c "$site")/borrowed.pth"
 "$1" "$root/examples/converters/make_tflite.py"
+export CFLAGS='-O0 -DMLGO_ISA=MLGO_ISA_PLAIN'
 
 # Without activating it, the program and the package find each other.
 "$venv/bin/mlgoc" classifier.tflite -o classifier.h
