@@ -2,6 +2,6 @@
 
 from .build import Error, Options
 from .model import Model, StepTime, StepValues, load
-from .tensors import Tensor
+from .tensors import Quantization, Tensor
 
-__all__ = ["Error", "Model", "Options", "StepTime", "StepValues", "Tensor", "load"]
+__all__ = ["Error", "Model", "Options", "Quantization", "StepTime", "StepValues", "Tensor", "load"]

@@ -9,11 +9,11 @@ from functools import partial
 from pathlib import Path
 
 
-def _parse_shape(text: str) -> tuple[str, list[int]]:
+def _parse_shape(text: str) -> tuple[str, list[int | str]]:
     name, _, sizes = text.rpartition("=")
-    if not name or not re.fullmatch("[0-9]+(x[0-9]+)*", sizes):
+    if not name or not re.fullmatch("([0-9]+|N)(x([0-9]+|N))*", sizes):
         raise ArgumentTypeError(f"write an input and its shape, as in audio=1x49x10, not '{text}'")
-    return name, [int(size) for size in sizes.split("x")]
+    return name, [size if size == "N" else int(size) for size in sizes.split("x")]
 
 
 def _parse_state(text: str) -> tuple[str, str]:
@@ -50,9 +50,14 @@ def _add_common(parser: ArgumentParser) -> None:
 
     add = parser.add_argument_group("as for mlgoc itself").add_argument
     add("--name")
+    add("--target")
+    add("--max-rows", type=_at_least(int, 1), metavar="N")
     add("--entry", metavar="FUNCTION")
     add("--optimize", choices=("speed", "size"))
     add("--arithmetic", choices=("fused", "unfused"))
+    add("--convolution", choices=("fast", "direct"))
+    add("--scratch", choices=("internal", "external"))
+    add("--reuse-input", action="store_true")
 
     add = partial(add, action="append", default=[])
     add("--disable", metavar="REWRITE,...")

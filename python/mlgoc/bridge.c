@@ -1,5 +1,5 @@
-/* What model.py calls: the loops that would be slow in Python. "model.inc" is a generated header,
-   and BRIDGE_DESCRIBE is its NAME_describe. */
+/* What library.py calls: the loops that would be slow in Python. "model.inc" is a generated header,
+   BRIDGE_DESCRIBE is its NAME_describe, and BRIDGE_WITH_STATE its NAME_t if that has state. */
 #include <stddef.h>
 #include <string.h>
 #include <time.h>
@@ -42,19 +42,32 @@ static inline void on_step(int step, const char *label, const char *type, const 
 #endif
 #include "model.inc"
 
+typedef struct {
+  const mlgo_model *model;
+  const void *details;
+  size_t state_offset, state_size;
+} Facts;
+
 // NOLINTBEGIN(misc-use-internal-linkage): Python finds these by name.
-const mlgo_model *bridge_model(void) {
-  return BRIDGE_DESCRIBE();
+void bridge_facts(Facts *facts) {
+  *facts = (Facts){.model = BRIDGE_DESCRIBE()};
+#ifdef MLGO_MODEL_DETAILS
+  facts->details = mlgo_details_of(facts->model);
+#endif
+#ifdef BRIDGE_WITH_STATE
+  facts->state_offset = offsetof(BRIDGE_WITH_STATE, state);
+  facts->state_size = sizeof((BRIDGE_WITH_STATE *)0)->state;
+#endif
 }
 
 /* `columns` are the inputs and then the outputs. Returns the seconds that all passes took. */
-double bridge_loop(char *instance, const Column *columns, size_t rows, size_t passes) {
-  const mlgo_model *model = bridge_model();
+double bridge_loop(char *instance, const Column *columns, size_t first, size_t end, size_t passes) {
+  const mlgo_model *model = BRIDGE_DESCRIBE();
   /* Called through a volatile pointer, so that no pass can be optimised away. */
   void (*const volatile run)(void *) = model->run;
   const double start = now();
   for (size_t pass = 0; pass < passes; pass++)
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = first; row < end; row++) {
       const Column *column = columns;
       for (int i = 0; i < model->input_count; i++, column++)
         memcpy(instance + model->inputs[i].offset, column->data + row * column->stride,

@@ -1,16 +1,16 @@
-"""From a model to a header, and from a header to a loaded library."""
+"""From a model to a header."""
 
-import ctypes
 import os
 import re
-import shlex
 import subprocess
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib import metadata
 from pathlib import Path
 from typing import Literal, TypedDict
+
+from .progress import progress
 
 
 class Error(Exception):
@@ -21,10 +21,15 @@ class Options(TypedDict, total=False):
     """mlgoc's options of the same names."""
 
     name: str
+    target: str
     entry: str
-    shapes: Mapping[str, Sequence[int]]
+    shapes: Mapping[str, Sequence[int | Literal["N"]]]
+    max_rows: int
     optimize: Literal["speed", "size"]
     arithmetic: Literal["fused", "unfused"]
+    convolution: Literal["fast", "direct"]
+    scratch: Literal["internal", "external"]
+    reuse_input: bool
     disable: Sequence[str]
     output_tensors: Sequence[str]
     state: Mapping[str, str]
@@ -62,13 +67,23 @@ def extension(path: Path) -> str:
 
 
 def is_header(model: Path) -> bool:
-    return extension(model) in (".h", ".inc")
+    return extension(model) in (".h", ".inc", ".c")
+
+
+def largest_shapes(options: Options) -> dict[str, list[int]]:
+    """`shapes`, with an open dimension at its maximum."""
+    return {
+        name: [options.get("max_rows", 1) if size == "N" else int(size) for size in shape]
+        for name, shape in options.get("shapes", {}).items()
+    }
 
 
 def _flags(options: Options) -> Iterator[str]:
     for key, value in options.items():
-        flag = f"--{key.removesuffix('s').replace('_', '-')}"
-        if isinstance(value, Mapping):
+        flag = f"--{(key if key == 'max_rows' else key.removesuffix('s')).replace('_', '-')}"
+        if isinstance(value, bool):
+            yield from [flag] * value
+        elif isinstance(value, Mapping):
             yield from (f"{flag}={name}={_spelled(setting)}" for name, setting in value.items())
         elif isinstance(value, Iterable) and not isinstance(value, str):
             yield from (f"{flag}={each}" for each in value)
@@ -82,15 +97,33 @@ def _spelled(setting: object) -> str:
     return str(int(setting) if isinstance(setting, bool) else setting)
 
 
+def find_compiler() -> str:
+    """$MLGOC, else the one that pip installed with this package, else the one on PATH."""
+    if chosen := os.environ.get("MLGOC"):
+        return chosen
+    site = Path(__file__).parents[1]
+    for installed in metadata.distributions(name="mlgoc", path=[str(site)]):
+        for file in installed.files or ():
+            # With --target, pip moves the files after it has recorded their places.
+            for path in (site / file, site / "bin" / file.name):
+                if file.name in ("mlgoc", "mlgoc.exe") and path.is_file():
+                    return str(path)
+    return "mlgoc"
+
+
 def make_header(model: Path, options: Options) -> bytes:
     if unknown := options.keys() - Options.__optional_keys__:
         raise TypeError(f"unknown options: {', '.join(sorted(unknown))}")
     if is_header(model):
         if options:
             raise Error(f"{model} is compiled already, so it takes no {' or '.join(options)}")
-        return model.read_bytes()
-    command = [os.environ.get("MLGOC", "mlgoc"), *_flags(options), "-o", "-", "--", str(model)]
-    return run_tool(command, "put mlgoc on PATH, or set MLGOC to it")
+        header = model.read_bytes()
+        if f"{header_name(header)}_describe(void) {{".encode() not in header:
+            raise Error(f"{model} only declares the model; pass the .c file that goes with it")
+        return header
+    command = [find_compiler(), *_flags(options), "-o", "-", "--", str(model)]
+    with progress(f"compiling {model.name}"):
+        return run_tool(command, "put mlgoc on PATH, or set MLGOC to it")
 
 
 def header_name(header: bytes) -> str:
@@ -98,19 +131,3 @@ def header_name(header: bytes) -> str:
     if not banner:
         raise Error("this header lacks the comment that mlgoc starts one with")
     return banner[1].decode()
-
-
-def load_library(header: bytes, *flags: str) -> ctypes.CDLL:
-    """Builds bridge.c around the header with $CC and $CFLAGS, and then `flags`."""
-    with tempfile.TemporaryDirectory(prefix="mlgoc-") as directory:
-        library = Path(directory, "model.so")
-        Path(directory, "model.inc").write_bytes(header)
-        command = [
-            *shlex.split(os.environ.get("CC") or "cc"),
-            *("-O2", *shlex.split(os.environ.get("CFLAGS", "")), *flags),
-            *("-shared", "-fPIC", "-fvisibility=default", "-D_DEFAULT_SOURCE"),
-            *("-I", directory, f"-DBRIDGE_DESCRIBE={header_name(header)}_describe"),
-            *(str(Path(__file__).with_name("bridge.c")), "-o", str(library)),
-        ]
-        run_tool(command, "install a C compiler, or set CC to one")
-        return ctypes.CDLL(str(library))

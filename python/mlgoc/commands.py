@@ -24,7 +24,7 @@ from .tensors import Arrays, count_rows
 from .trial import Trial, fresh_outputs, given_trial, made_up_trial, rows_within
 
 # For a header, these options describe the source that it is compared with.
-SOURCE_OPTIONS = ("entry", "shapes", "output_tensors", "state", "input_values")
+SOURCE_OPTIONS = ("entry", "shapes", "max_rows", "output_tensors", "state", "input_values")
 
 
 def _options(arguments: Namespace) -> Options:
@@ -172,6 +172,7 @@ def self_test(arguments: Namespace) -> int:
         origins.append("the model in portable C, with no rewrites and no optimisation")
 
     header = arguments.header or (source.name if is_header(source) else f"{model.name}.h")
+    header = header if arguments.header or extension(source) != ".c" else f"{source.stem}.h"
     text = write_self_test(model, header, inputs, outputs, ", and with\n   ".join(origins))
     if str(output) == "-":
         sys.stdout.write(text)

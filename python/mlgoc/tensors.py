@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 import ml_dtypes
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 Arrays = dict[str, Array]
+Number = TypeVar("Number", int, float)
 
 DTYPES: dict[str, Any] = {
     "i1": np.bool_,
@@ -32,11 +33,24 @@ DTYPES: dict[str, Any] = {
 
 
 @dataclass(frozen=True)
+class Quantization:
+    """One scale and zero point, or one of each for every index of `axis`."""
+
+    scales: tuple[float, ...]
+    zero_points: tuple[int, ...]
+    axis: int
+    ties_to_even: bool
+
+
+@dataclass(frozen=True)
 class Tensor:
     name: str
     type: str
     """As MLIR spells it: "f32", "i8", "i1", ..."""
     shape: tuple[int, ...]
+    quantization: Quantization | None = field(default=None, repr=False)
+    open_axis: int | None = field(default=None, repr=False)
+    """The one that may be shorter than `shape` says."""
 
     @property
     def dtype(self) -> np.dtype[Any]:
@@ -63,6 +77,51 @@ class Tensor:
         low = 0 if self.type.startswith("u") or bits == 1 else -(2 ** (bits - 1))
         return low, low + 2**bits - 1
 
+    @property
+    def scale(self) -> float | tuple[float, ...] | None:
+        return _one_or_all(self.quantization.scales) if self.quantization else None
+
+    @property
+    def zero_point(self) -> int | tuple[int, ...] | None:
+        return _one_or_all(self.quantization.zero_points) if self.quantization else None
+
+    def quantize(self, values: ArrayLike) -> Array:
+        """Real numbers as this tensor's integers, with the bits that the framework gives."""
+        array = np.asarray(values, np.float32)
+        scales, zero_points = self._factors(array.shape)
+        low, high = self.range
+        with np.errstate(over="ignore", invalid="ignore"):
+            steps = np.nan_to_num((array / scales).astype(np.float64))
+        is_even = self.quantization and self.quantization.ties_to_even
+        rounded = np.rint(steps) if is_even else np.trunc(steps + np.copysign(0.5, steps))
+        return np.asarray(np.clip(rounded + zero_points, low, high), self.dtype)
+
+    def dequantize(self, values: ArrayLike) -> Array:
+        """The real numbers that this tensor's integers stand for."""
+        scales, zero_points = self._factors(np.shape(values))
+        return np.asarray((self.convert(values) - zero_points).astype(np.float32) * scales)
+
+    def _factors(self, shape: tuple[int, ...]) -> tuple[Array, Array]:
+        """The scale and the zero point of each element of one row, or of many."""
+        if not self.quantization:
+            raise ValueError(f"'{self.name}' is {self.type}, and has no scale")
+        scales = np.array(self.quantization.scales, np.float32)
+        zero_points = np.array(self.quantization.zero_points, np.int64)
+        if len(scales) == 1:
+            return scales[0, ...], zero_points[0, ...].reshape([1] * len(shape))
+        # Leading axes are rows, and those of size 1 may come and go.
+        inner = [n for n in self.shape[self.quantization.axis + 1 :] if n != 1]
+        axes = [axis for axis, n in enumerate(shape) if n != 1][-len(inner) - 1 :]
+        if [shape[axis] for axis in axes] != [len(scales), *inner]:
+            raise ValueError(f"'{self.name}' has the shape {self.shape}, not {shape}")
+        spread = (-1, *[1] * (len(shape) - axes[0] - 1))
+        return scales.reshape(spread), zero_points.reshape(spread)
+
+    def shortened(self, rows: int) -> "Tensor":
+        """As it is in a run on that many rows."""
+        shape = tuple(rows if axis == self.open_axis else n for axis, n in enumerate(self.shape))
+        return replace(self, shape=shape)
+
     def fits(self, shape: tuple[int, ...]) -> bool:
         """Dimensions of 1 may come and go. Any other difference suggests a wrong layout."""
         return [n for n in shape if n != 1] == [n for n in self.shape if n != 1]
@@ -70,7 +129,8 @@ class Tensor:
     def convert(self, values: ArrayLike) -> Array:
         array = np.asarray(values)
         if array.dtype.kind not in "biu" and not (self.is_float and _is_float(array)):
-            raise TypeError(f"'{self.name}' is {self.type}, and cannot take {array.dtype}")
+            hint = "; quantize() converts real numbers" if self.quantization else ""
+            raise TypeError(f"'{self.name}' is {self.type}, and cannot take {array.dtype}{hint}")
         if not self.is_float and array.size and (array.dtype != self.dtype or self._is_padded):
             low, high = self.range
             if int(array.min()) < low or int(array.max()) > high:
@@ -94,6 +154,10 @@ class Tensor:
     @property
     def _is_padded(self) -> bool:
         return self.type in ("i4", "i48")
+
+
+def _one_or_all(values: tuple[Number, ...]) -> Number | tuple[Number, ...]:
+    return values[0] if len(values) == 1 else values
 
 
 def _is_float(array: Array) -> bool:

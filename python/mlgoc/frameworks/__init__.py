@@ -6,8 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..build import Error, Options, extension
+from ..build import Error, Options, extension, largest_shapes
 from ..model import Model
+from ..progress import progress
 from ..tensors import Arrays, count_rows
 from .litert import open_litert
 from .onnx_runtime import open_onnx_runtime
@@ -60,14 +61,18 @@ class Framework:
         with self._opening():
             run = (start or self.runner.start)()
         fixed, results = dict(self._fixed), []
-        for n in range(count_rows(rows)):
-            row = {key: rows[name][n % len(rows[name]), ...] for key, name in self.inputs.items()}
-            try:
-                results.append(dict(zip(self.runner.outputs, run(fixed | row), strict=True)))
-            except Exception as error:
-                raise RejectedRow(self.path, n, error) from error
-            for output, name in self._state.items():
-                fixed[name] = results[-1][output].reshape(fixed[name].shape)
+        with progress(f"running {self.runner.framework}", count_rows(rows)) as shown:
+            for n in range(count_rows(rows)):
+                row = {
+                    key: rows[name][n % len(rows[name]), ...] for key, name in self.inputs.items()
+                }
+                try:
+                    results.append(dict(zip(self.runner.outputs, run(fixed | row), strict=True)))
+                except Exception as error:
+                    raise RejectedRow(self.path, n, error) from error
+                for output, name in self._state.items():
+                    fixed[name] = results[-1][output].reshape(fixed[name].shape)
+                shown.advance()
         with self._opening():
             return {
                 ours: np.stack([r[key] for r in results]) for key, ours in self._outputs.items()
@@ -81,7 +86,7 @@ class Framework:
             if name not in self.runner.inputs:
                 raise Error(f"{self.path} has no input '{name}'")
             dtype, declared = self.runner.inputs[name]
-            shape = options.get("shapes", {}).get(name, declared)
+            shape = largest_shapes(options).get(name, declared)
             fixed[name] = np.full(shape, value, dtype)
         return fixed
 
