@@ -35,7 +35,8 @@ def run_console(block):
 
 
 def main(page, heading=None):
-    Path("examples").symlink_to(Path(page).parents[1] / "examples")
+    for folder in ("examples", "test"):
+        Path(folder).symlink_to(Path(page).parents[1] / folder)
     names, count = {}, 0
     for section in re.split(r"^## ", Path(page).read_text(), flags=re.M):
         title = section.partition("\n")[0]
