@@ -35,6 +35,8 @@ const Stage pipeline_stages[] = {
      tune_layers, NULL, true},
     {"mlgo-tabulate-bytes", "Turn long chains of arithmetic on a byte into a table", tabulate_bytes,
      NULL, true},
+    {"mlgo-narrow-rescales", "Keep the other rescales by constants within 32 bits", narrow_rescales,
+     NULL, true},
     {"mlgo-skip-rows", "Leave out the rows that a select discards", skip_dead_rows, NULL, true},
     {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
     {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},

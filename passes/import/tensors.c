@@ -40,6 +40,8 @@ static Element computed_element(Values operands) {
 MlirValue compute_as(Compilation *c, const char *stem, Element element, Values operands) {
   const Element computed = computed_element(operands);
   const char *name = format(c, "%s_%s", stem, elements[computed].name);
+  if (computed == F32 && !c->options.unfused && function_named(format(c, "fused_%s", name)))
+    name = format(c, "fused_%s", name);
   const Function *function = function_named(name);
   if (!function)
     fail(c, "this operator is not defined on %s", elements[computed].name);

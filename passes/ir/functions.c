@@ -1,6 +1,6 @@
 #include "ir/functions.h"
 
-#include <mlgo/kernels/portable/doubles.h>
+#include <mlgo/kernels/portable.h>
 #include <string.h>
 
 // clang-format off
@@ -20,6 +20,8 @@
   X2(div_f32, IN_LANES, f, f, f)                X1(sqrt_f32, IN_LANES, f, f)                       \
   X1(round_f32, IN_LANES, f, f)                 X1(round_away_f32, IN_LANES, f, f)                 \
   X1(whole_part_f32, IN_LANES, f, f)            X2(remainder_f32, SCALAR, f, f, f)                 \
+  X1(fused_exp_f32, IN_LANES, f, f)             X1(fused_sigmoid_f32, IN_LANES, f, f)              \
+  X1(fused_tanh_f32, IN_LANES, f, f)            X1(fused_erf_f32, IN_LANES, f, f)                  \
   X1(sin_f32, SCALAR, f, f)                     X1(cos_f32, SCALAR, f, f)                          \
                                                                                                    \
   X2(add_i32, IN_LANES, i, i, i)                X2(add_i64, SCALAR, l, l, l)                       \
@@ -41,6 +43,7 @@
   X2(shift_right_logical_i32, IN_LANES, i, i, i) X2(shift_right_logical_i64, SCALAR, l, l, l)      \
   X1(abs_i32, IN_LANES, i, i)                   X1(abs_i64, SCALAR, l, l)                          \
   X1(clz_i32, IN_LANES, i, i)                   X1(clz_i64, SCALAR, l, l)                          \
+  X2(high_product_i32, IN_LANES, i, i, i)       X2(rounded_product_i32, IN_LANES, i, i, i)         \
   X3(scale_i32, IN_LANES, i, i, i, i)           X3(scale_i64, SCALAR, l, l, l, l)                  \
   X3(scale_twice_i32, IN_LANES, i, i, i, i)     X3(offset_i64, SCALAR, i, l, l, i)                 \
                                                                                                    \
@@ -106,6 +109,10 @@ const Function *function_named(const char *name) {
 const Function *function_of(MlirOperation op) {
   const char *name = name_of(op);
   return starts_with(name, "mlgo.") ? function_named(name + strlen("mlgo.")) : NULL;
+}
+
+bool fuses(const Function *function) {
+  return starts_with(function->name, "fused_");
 }
 
 int arity(const Function *function) {

@@ -27,6 +27,8 @@ extern const Function elementwise_functions[];
 const Function *function_named(const char *name);
 /* NULL unless the operation is elementwise. */
 const Function *function_of(MlirOperation op);
+/* Whether it uses fused multiply-adds, which plain C may have to emulate. */
+bool fuses(const Function *function);
 int arity(const Function *function);
 bool is_table_operand(const Function *function, int index);
 

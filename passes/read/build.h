@@ -238,6 +238,8 @@ Value dense(Value x, Value weights, Value bias);
 
 /* Padding takes no part. */
 Value max_pool(Value image, Window window);
+/* Of floats, passing over NaN. NULL for a window that TOSA's pool does not take. */
+Value max_number_pool(Value image, Window window);
 Value sum_pool(Value image, Window window);
 /* Integers round to nearest, ties away from zero. */
 Value average_pool(Value image, Window window, bool counts_padding);
@@ -257,6 +259,12 @@ typedef struct {
   int64_t size;
   double step, offset;
 } Line;
+/* Of `size` results, number i lies at (i * step + offset) / unit. */
+typedef struct {
+  int64_t size, unit, step, offset;
+} Fraction;
+/* Along `axis` and the next. Int8 gives int32, times both units. NULL if TOSA cannot. */
+Value interpolate(Value x, int axis, Fraction h, Fraction w);
 /* Interpolates floats linearly, with a line for each axis. */
 Value resize_linear(Value x, const Line *lines);
 

@@ -1,6 +1,8 @@
 /* Softmax and the normalisations. */
 #include "read/tosa.h"
 
+enum { FEWEST_FOR_RECIPROCAL = 64 };
+
 static Value less_its_largest(Value x, unsigned axes) {
   return subtract(x, reduce(LARGEST, x, axes, true));
 }
@@ -8,7 +10,9 @@ static Value less_its_largest(Value x, unsigned axes) {
 Value softmax(Value x, int64_t axis) {
   const unsigned axes = axis_set(x->r, &axis, 1, rank_of(x));
   const Value powers = unary(EXP, less_its_largest(widened(x), axes));
-  return cast(divide(powers, reduce(SUM, powers, axes, true)), x->element);
+  const Value sum = reduce(SUM, powers, axes, true);
+  const bool is_long = size_of(x) >= FEWEST_FOR_RECIPROCAL * size_of(sum);
+  return cast(is_long ? multiply(powers, unary(RECIPROCAL, sum)) : divide(powers, sum), x->element);
 }
 
 /* The largest element's 1 is left out of the sum, where it would swamp the others. */

@@ -45,19 +45,23 @@ static bool suits_tosa(const Window *window, Value image) {
   return suits;
 }
 
-/* `zero` is for an average. */
-static Value tosa_pool(Value image, Window window, Value zero) {
+/* `zero` is for an average, and `skips_nan` for a maximum. */
+static Value tosa_pool(Value image, Window window, Value zero, bool skips_nan) {
   Reader *r = image->r;
   if (window.rank == 1)
-    return remove_axes(tosa_pool(insert_axis(image, 1), as_plane(window), zero), 1u << 1);
+    return remove_axes(tosa_pool(insert_axis(image, 1), as_plane(window), zero, skips_nan),
+                       1u << 1);
   const Shape shape = window_result(&window, image, dim(image, -1));
   image = fit_window(with_zero(image, NULL), &window);
-  const MlirAttribute sums = mlirTypeAttrGet(element_type(r, is_float(image) ? F32 : I32));
+  const Setting averages = {"acc_type",
+                            mlirTypeAttrGet(element_type(r, is_float(image) ? F32 : I32))};
+  const Setting maxima = {skips_nan ? "nan_mode" : NULL,
+                          parsed_attribute(r, "#tosa.nan_mode<IGNORE>")};
   return tosa(zero ? "avg_pool2d" : "max_pool2d",
               zero ? VALUE_LIST(image, zero, zero) : VALUE_LIST(image), image->element, shape,
               SETTINGS({"kernel", sizes_attribute(r, 2, window.kernel)},
                        {"stride", sizes_attribute(r, 2, window.stride)},
-                       {"pad", padding_attribute(r, &window)}, {zero ? "acc_type" : NULL, sums}));
+                       {"pad", padding_attribute(r, &window)}, zero ? averages : maxima));
 }
 
 Value max_pool(Value image, Window window) {
@@ -66,8 +70,13 @@ Value max_pool(Value image, Window window) {
   if (is_global(&window, image))
     return reduce(LARGEST, image, spatial_axes(&window), true);
   return suits_tosa(&window, image)
-             ? tosa_pool(image, window, NULL)
+             ? tosa_pool(image, window, NULL, false)
              : combine_taps(MAXIMUM, image, &window, scalar_like(image, -INFINITY));
+}
+
+Value max_number_pool(Value image, Window window) {
+  check_window(&window, image);
+  return suits_tosa(&window, image) ? tosa_pool(image, window, NULL, true) : NULL;
 }
 
 Value sum_pool(Value image, Window window) {
@@ -86,7 +95,7 @@ Value average_pool(Value image, Window window, bool counts_padding) {
     return reduce(MEAN, image, spatial_axes(&window), true);
   /* The held form of an unsigned zero is the zero point. */
   if (suits_tosa(&window, image) && image->element != U16)
-    return tosa_pool(image, window, filled(r, image->element, SHAPE(1), 0));
+    return tosa_pool(image, window, filled(r, image->element, SHAPE(1), 0), false);
 
   const Value sums = sum_pool(widened(image), window);
   const Shape plane = with_size(with_size(image->shape, 0, 1), window.rank + 1, 1);

@@ -49,11 +49,6 @@ static Value sample_line(Value x, int axis, const Line *line) {
   return resample(x, axis, &(Sampling){line->size, 2, indices, weights});
 }
 
-/* Result i lies at (i * step + offset) / unit. */
-typedef struct {
-  int64_t unit, step, offset, border;
-} Fraction;
-
 /* To within what an f32 position could tell apart, as the frameworks have them. */
 static bool find_fraction(const Line *line, int64_t size, Fraction *fraction) {
   if (!(line->step >= 0 && line->step < 1 << 14 && fabs(line->offset) < 1 << 14))
@@ -63,32 +58,41 @@ static bool find_fraction(const Line *line, int64_t size, Fraction *fraction) {
     const double offset = round(line->offset * (double)unit);
     const double drift = fabs(step / (double)unit - line->step) * (double)(line->size - 1);
     if (step >= 1 && drift + fabs(offset / (double)unit - line->offset) < 0x1p-24 * (double)size) {
-      *fraction = (Fraction){unit, (int64_t)step, (int64_t)offset, 0};
-      fraction->border = (line->size - 1) * fraction->step + fraction->offset - (size - 1) * unit;
-      return llabs(fraction->border) < MAX_TENSOR_ELEMENTS;
+      *fraction = (Fraction){line->size, unit, (int64_t)step, (int64_t)offset};
+      return true;
     }
   }
   return false;
 }
 
-/* Of a bare value, along `axis` and the next. NULL if TOSA cannot. */
-static Value resize_plane(Value x, int axis, const Line *lines) {
+static int64_t border_of(const Fraction *fraction, int64_t size) {
+  return (fraction->size - 1) * fraction->step + fraction->offset - (size - 1) * fraction->unit;
+}
+
+Value interpolate(Value x, int axis, Fraction h, Fraction w) {
   Reader *r = x->r;
-  Fraction h, w;
-  if (!find_fraction(&lines[axis], dim(x, axis), &h) ||
-      !find_fraction(&lines[axis + 1], dim(x, axis + 1), &w))
+  const Shape borders = SHAPE(border_of(&h, dim(x, axis)), border_of(&w, dim(x, axis + 1)));
+  if (h.step < 1 || w.step < 1 ||
+      larger(llabs(borders.sizes[0]), llabs(borders.sizes[1])) >= MAX_TENSOR_ELEMENTS)
     return NULL;
   const Shape image = SHAPE(size_between(&x->shape, 0, axis), dim(x, axis), dim(x, axis + 1),
                             stride_of(&x->shape, axis + 1));
-  const int64_t height = lines[axis].size, width = lines[axis + 1].size;
   const Value resized =
       tosa("resize",
            VALUE_LIST(reshape(x, image), shape_operand(r, SHAPE(h.unit, h.step, w.unit, w.step)),
-                      shape_operand(r, SHAPE(h.offset, w.offset)),
-                      shape_operand(r, SHAPE(h.border, w.border))),
-           x->element, with_size(with_size(image, 1, height), 2, width),
+                      shape_operand(r, SHAPE(h.offset, w.offset)), shape_operand(r, borders)),
+           is_float(x) ? x->element : I32, with_size(with_size(image, 1, h.size), 2, w.size),
            SETTINGS({"mode", parsed_attribute(r, "#tosa.resize_mode<BILINEAR>")}));
-  return reshape(resized, with_size(with_size(x->shape, axis, height), axis + 1, width));
+  return reshape(resized, with_size(with_size(x->shape, axis, h.size), axis + 1, w.size));
+}
+
+/* Of a bare value, along `axis` and the next. NULL if TOSA cannot. */
+static Value resize_plane(Value x, int axis, const Line *lines) {
+  Fraction h, w;
+  return find_fraction(&lines[axis], dim(x, axis), &h) &&
+                 find_fraction(&lines[axis + 1], dim(x, axis + 1), &w)
+             ? interpolate(x, axis, h, w)
+             : NULL;
 }
 
 Value resize_linear(Value x, const Line *lines) {

@@ -31,7 +31,7 @@ FAMILIES = {
         *(policies.counts, policies.policies, policies.layers),
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
-        *(convolutions.transposed, convolutions.pools, quantized.quantized),
+        *(convolutions.transposed, convolutions.pools, quantized.quantized, quantized.byte_kernels),
         *(networks.networks, networks.winograd),
     )
 }

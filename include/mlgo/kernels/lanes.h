@@ -5,6 +5,7 @@
 #include "lanes/depthwise.h"
 #include "lanes/math.h"
 #include "lanes/pool.h"
+#include "lanes/products.h"
 #include "lanes/resize.h"
 #include "lanes/search.h"
 #include "lanes/transpose.h"

@@ -43,6 +43,12 @@ Value read_resize_nearest(Op *op) {
   return x;
 }
 
+/* The positions for integers, which have 10 bits of fraction. */
+static Fraction fixed_positions(const Axis *axis) {
+  const int64_t step = (1024 * axis->over + axis->under / 2) / axis->under;
+  return (Fraction){axis->to, 1024, step, axis->has_centers ? step / 2 - 512 : 0};
+}
+
 /* The two neighbours of each position, and their weights: floats, or integers of 10 bits. */
 typedef struct {
   int64_t size, *indices[2];
@@ -52,12 +58,12 @@ typedef struct {
 static Taps taps_of(Op *op, int d, Element element) {
   Compilation *c = op->r->c;
   const Axis axis = axis_of(op, d);
-  const int64_t step = (1024 * axis.over + axis.under / 2) / axis.under;
+  const Fraction places = fixed_positions(&axis);
   Taps taps = {.size = axis.to, .indices = {NEW(c, int64_t, axis.to), NEW(c, int64_t, axis.to)}};
   double *weights = NEW(c, double, axis.to);
   const double one = element == F32 ? 1 : 1024;
   for (int64_t i = 0; i < axis.to; i++) {
-    const int64_t whole = i * step + (axis.has_centers ? step / 2 - 512 : 0);
+    const int64_t whole = i * places.step + places.offset;
     const double at =
         element == F32 ? position(&axis, i) - (axis.has_centers ? 0.5F : 0) : (double)whole / 1024;
     taps.indices[0][i] = smaller(larger((int64_t)at, 0), axis.from - 1);
@@ -89,6 +95,11 @@ Value read_resize_bilinear(Op *op) {
     return resize_linear(x, lines);
   }
   expect(op->r, elements[x->element].bits <= 16, "it is not defined for this type");
+  const Value whole = x->element == I8 && size_of(x)
+                          ? interpolate(x, 1, fixed_positions(&axes[0]), fixed_positions(&axes[1]))
+                          : NULL;
+  if (whole)
+    return cast(clamp(shift_away(whole, 20), INT8_MIN, INT8_MAX), I8);
   const Element wide = x->element == U8 ? F32 : x->element == I8 ? I32 : I64;
   const Taps down = taps_of(op, 1, wide), across = taps_of(op, 2, wide);
   const Value rows[] = {weighed(x, 1, &down, 0), weighed(x, 1, &down, 1)};

@@ -28,10 +28,15 @@ static Window pool_window(Op *op) {
   return window_of(op, ranked_value(op, 0, 4), kernel, false);
 }
 
-/* LiteRT's loop skips NaN. For a small window, one pass over its taps does the same. */
+/* LiteRT's loop skips NaN. For a small window with no padding, one pass over its taps does the
+ * same. */
 static Value float_max_pool(Value x, Window window) {
   enum { MOST_TAPS = 9 };
   const int64_t taps = window.kernel[0] * window.kernel[1];
+  const bool is_padded = window.before[0] || window.after[0] || window.before[1] || window.after[1];
+  const Value pooled = taps > MOST_TAPS || is_padded ? max_number_pool(x, window) : NULL;
+  if (pooled)
+    return without_nan(LARGEST, pooled, -FLT_MAX);
   if (taps > MOST_TAPS)
     return max_pool(without_nan(LARGEST, x, -FLT_MAX), window);
   const Value least = scalar_like(x, -FLT_MAX);

@@ -90,6 +90,25 @@ static MlirValue build_scalar(Fuser *f, const Loop *loop, Map *built, MlirValue 
   return scalar;
 }
 
+static bool is_bound_at(MlirOperation op, const char *name, int64_t limit) {
+  Scalar bound;
+  return is_op(op, name) && only_user(result(op)).ptr && get_splat(operand(op, 1), &bound) &&
+         bound.i == limit;
+}
+
+/* A narrow store saturates, so it needs no clamp to its type's range. */
+static void drop_clamp(Compilation *c, MlirOperation store) {
+  const MlirOperation high = producer(operand(store, 0));
+  const Element element = element_of(result(high));
+  if ((element != I8 && element != I16) || !is_bound_at(high, "mlgo.min_i32", element_max(element)))
+    return;
+  const MlirOperation low = producer(operand(high, 0));
+  const MlirValue x =
+      operand(is_bound_at(low, "mlgo.max_i32", element_min(element)) ? low : high, 0);
+  move_before(c, high);
+  replace(high, result(build(c, "mlgo.keep_i32", VALUES(x), storage_type(c, element))));
+}
+
 static void build_loop(Fuser *f, const Loop *loop) {
   Compilation *c = f->c;
   bool has_work = false;
@@ -114,6 +133,9 @@ static void build_loop(Fuser *f, const Loop *loop) {
                    VALUES(build_scalar(f, loop, &built, store->value), store->place.buffer),
                    NO_TYPE, &fitted);
   }
+  FOR_EACH_OP (inner, region_block(op, 0))
+    if (is_op(inner, "mlgo.store"))
+      drop_clamp(c, inner);
 }
 
 static void build_kernel_step(Fuser *f, MlirOperation op) {

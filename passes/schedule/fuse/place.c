@@ -45,8 +45,8 @@ static void read_in_loop(Fuser *f, Loop *loop, MlirValue value, bool only_stores
   Scalar splat;
   const MlirValue source = view_source(value, &access);
   if (source.ptr != value.ptr) {
-    const bool fuses = (only_stores || transposed_dimension(&access) < 0) && admit(loop, &access);
-    demand_of(f, fuses ? source : value)->needs_memory = true;
+    const bool joins = (only_stores || transposed_dimension(&access) < 0) && admit(loop, &access);
+    demand_of(f, joins ? source : value)->needs_memory = true;
   } else if (!get_splat(value, &splat)) {
     demand->needs_memory |= demand->loop && demand->loop != loop;
     demand->loop = loop;
@@ -94,7 +94,8 @@ static bool is_in_vectors(const Access *store) {
 static int weight_of(MlirOperation op, const Loop *loop) {
   if (!is_in_vectors(&loop->stores.items[0]->place.access))
     return 1;
-  const bool is_long = is_among(name_of(op) + sizeof "mlgo",
+  const bool is_long = fuses(function_of(op)) ||
+                       is_among(name_of(op) + sizeof "mlgo",
                                 NAMES("exp_f32", "log_f32", "pow_f32", "tanh_f32", "sigmoid_f32",
                                       "erf_f32", "sin_f32", "cos_f32", NULL));
   return is_long ? 50 : 10;

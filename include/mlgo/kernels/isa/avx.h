@@ -11,9 +11,19 @@
           : "=" mlgo_register(result)                                                              \
           : mlgo_register(a), mlgo_register(b))
 
+typedef struct mlgo_may_alias {
+  char bytes[mlgo_lanes];
+} mlgo_byte_a_lane;
+
+/* From memory, widening takes no shuffle across halves. */
 mlgo_inline mlgo_vi mlgo_load_i8(const void *p, mlgo_index i, mlgo_index n) {
   mlgo_vi v;
-  mlgo_unary(v, "vpmovsxbd", mlgo_read128((const char *)p + i, n));
+  if (n == mlgo_lanes)
+    __asm__("vpmovsxbd {%1, %0|%0, %1}"
+            : "=" mlgo_register(v)
+            : "m"(*(const mlgo_byte_a_lane *)((const char *)p + i)));
+  else
+    mlgo_unary(v, "vpmovsxbd", mlgo_read128((const char *)p + i, n));
   return v;
 }
 

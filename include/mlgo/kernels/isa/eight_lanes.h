@@ -103,5 +103,5 @@ mlgo_inline int mlgo_count_true(mlgo_vi mask) {
   return __builtin_popcount((unsigned)__builtin_ia32_movmskps256((mlgo_vf)mask));
 }
 
-#include "byte_table.h"
+#include "blended_table.h"
 #include "counts.h"

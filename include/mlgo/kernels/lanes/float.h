@@ -40,6 +40,16 @@ mlgo_inline mlgo_vf mlgo_times(mlgo_vf a, float b) {
   return mlgo_mul_f32(a, mlgo_splat_f32(b));
 }
 
+mlgo_inline mlgo_vf mlgo_plus_scaled(int fused, mlgo_vf sum, mlgo_vf x, float factor) {
+  return mlgo_add_product(fused, sum, x, mlgo_splat_f32(factor));
+}
+
+mlgo_inline float mlgo_first_f32(mlgo_vf a) {
+  mlgo_f32 first;
+  mlgo_store_f32(&first, 0, 1, a);
+  return first;
+}
+
 mlgo_inline mlgo_vf mlgo_with_bits(int32_t bits) {
   return mlgo_from_bits(mlgo_splat_i32(bits));
 }

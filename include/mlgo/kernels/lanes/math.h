@@ -1,68 +1,104 @@
 /* Transcendental functions from exactly rounded steps, since no two libms agree to the bit.
-   The polynomials are minimax fits over the ranges named. */
+   The polynomials are minimax fits over the ranges named. The commonest functions have a form
+   with fused multiply-adds, for the models whose layers have them. */
 #pragma once
 
 #include "float.h"
 
-mlgo_inline mlgo_vf mlgo_horner(mlgo_vf sum, mlgo_vf x, float coefficient) {
-  return mlgo_plus(mlgo_mul_f32(sum, x), coefficient);
+mlgo_inline mlgo_vf mlgo_horner(int fused, mlgo_vf sum, mlgo_vf x, float coefficient) {
+  return mlgo_add_product(fused, mlgo_splat_f32(coefficient), sum, x);
 }
 
-/* Splits e^(x + tail) into 2^exponent * result. */
-mlgo_inline mlgo_vf mlgo_split_exp(mlgo_vf x, int has_tail, mlgo_vf tail, mlgo_vi *exponent) {
-  /* Adding 1.5 * 2^23 rounds to an integer and leaves it in the low bits. */
-  const mlgo_vf shifted = mlgo_plus(mlgo_times(x, 1.44269502f), 12582912.0f);
-  const mlgo_vf n = mlgo_plus(shifted, -12582912.0f);
-  *exponent = mlgo_sub_i32(mlgo_bits(shifted), mlgo_splat_i32(0x4b400000));
-  /* ln 2 in two parts, the first short enough for an exact product. |r| <= ln(2) / 2. */
-  const mlgo_vf low = mlgo_times(n, 1.42860677e-6f);
-  const mlgo_vf r = mlgo_sub_f32(mlgo_sub_f32(x, mlgo_times(n, 0.693145752f)),
-                                 has_tail ? mlgo_sub_f32(low, tail) : low);
-  /* By pairs of terms, which do not wait for each other. */
-  const mlgo_vf square = mlgo_mul_f32(r, r);
-  const mlgo_vf high = mlgo_add_f32(mlgo_plus(mlgo_times(r, 0.00836677011f), 0.0416662768f),
-                                    mlgo_times(square, 0.00139467721f));
-  const mlgo_vf p =
-      mlgo_add_f32(mlgo_plus(mlgo_times(r, 0.16666542f), 0.5f), mlgo_mul_f32(square, high));
-  return mlgo_plus(mlgo_add_f32(r, mlgo_mul_f32(square, p)), 1.0f);
+mlgo_inline mlgo_vf mlgo_line(int fused, mlgo_vf x, float slope, float start) {
+  return mlgo_horner(fused, mlgo_splat_f32(slope), x, start);
 }
 
-mlgo_inline mlgo_vf mlgo_power_of_two(mlgo_vi exponent) {
-  return mlgo_from_bits((mlgo_vi)(((mlgo_vu)exponent + 127) << 23));
+/* Adding this, 1.5 * 2^23, rounds to an integer and leaves it in the low bits, with the bias of a
+   float's exponent. */
+#define mlgo_rounder (12582912.0f + 127.0f)
+
+/* Only the low nine bits count. */
+mlgo_inline mlgo_vf mlgo_with_exponent(mlgo_vi biased) {
+  return mlgo_from_bits((mlgo_vi)((mlgo_vu)biased << 23));
 }
 
-/* Scaling in two steps reaches the subnormals and infinity. */
-mlgo_inline mlgo_vf mlgo_exp_of_sum(mlgo_vf x, int has_tail, mlgo_vf tail) {
-  mlgo_vi n;
-  const mlgo_vf near_one = mlgo_split_exp(mlgo_limit(x, -105.0f, 90.0f), has_tail, tail, &n);
-  return mlgo_mul_f32(mlgo_mul_f32(near_one, mlgo_power_of_two(n >> 1)),
-                      mlgo_power_of_two(n - (n >> 1)));
+/* x - n ln 2, with ln 2 in two parts, the first short enough for an exact product. */
+mlgo_inline mlgo_vf mlgo_less_doublings(int fused, mlgo_vf x, mlgo_vf n) {
+  return mlgo_plus_scaled(fused, mlgo_plus_scaled(fused, x, n, -0.693145752f), n, -1.42860677e-6f);
 }
 
-mlgo_inline mlgo_vf mlgo_exp_f32(mlgo_vf x) {
-  return mlgo_exp_of_sum(x, 0, x);
+/* e^(sign * r), for |r| <= ln(2) / 2. */
+mlgo_inline mlgo_vf mlgo_small_exp(int fused, mlgo_vf r, float sign) {
+  mlgo_vf p = mlgo_line(fused, r, 0.00139467721f, sign * 0.00836677011f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, r, 0.0416662768f), r, sign * 0.16666542f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, r, 0.5f), r, sign);
+  return mlgo_horner(fused, p, r, 1.0f);
 }
 
-/* At the upper limit the power of two is infinity. TOSA lets the subnormals there be zero. */
-mlgo_inline mlgo_vf mlgo_sigmoid_f32(mlgo_vf x) {
-  mlgo_vi n;
-  const mlgo_vf near_one = mlgo_split_exp(mlgo_limit(mlgo_negate_f32(x), -20.0f, 89.0f), 0, x, &n);
-  return mlgo_reciprocal_f32(mlgo_plus(mlgo_mul_f32(near_one, mlgo_power_of_two(n)), 1.0f));
+/* e^(x + tail). Scaling in two steps reaches the subnormals and infinity. */
+mlgo_inline mlgo_vf mlgo_exp_of_sum(int fused, mlgo_vf x, int has_tail, mlgo_vf tail) {
+  x = mlgo_limit(x, -105.0f, 90.0f);
+  const mlgo_vf shifted = mlgo_line(fused, x, 1.44269502f, mlgo_rounder + 127.0f);
+  const mlgo_vf r = mlgo_less_doublings(fused, x, mlgo_plus(shifted, -mlgo_rounder - 127.0f));
+  const mlgo_vf near_one = mlgo_small_exp(fused, has_tail ? mlgo_add_f32(r, tail) : r, 1.0f);
+  const mlgo_vi both = mlgo_bits(shifted);
+  return mlgo_mul_f32(mlgo_mul_f32(near_one, mlgo_with_exponent(both >> 1)),
+                      mlgo_with_exponent(both - (both >> 1)));
 }
 
-/* A quotient of polynomials up to 9.02, where it reaches 1. */
-mlgo_inline mlgo_vf mlgo_tanh_f32(mlgo_vf x) {
-  x = mlgo_limit(x, -9.02f, 9.02f);
+mlgo_large mlgo_vf mlgo_exp_f32(mlgo_vf x) {
+  return mlgo_exp_of_sum(0, x, 0, x);
+}
+
+mlgo_large mlgo_vf mlgo_fused_exp_f32(mlgo_vf x) {
+  return mlgo_exp_of_sum(1, x, 0, x);
+}
+
+/* At the lower limit the power of two is infinity. TOSA lets the subnormals there be zero. With a
+   fused product, one part of ln 2 loses only |x| / 30 units in the last place. */
+mlgo_inline mlgo_vf mlgo_sigmoid(int fused, mlgo_vf x) {
+  x = mlgo_limit(x, -89.0f, 20.0f);
+  const mlgo_vf shifted = mlgo_line(fused, x, -1.44269502f, mlgo_rounder);
+  const mlgo_vf n = mlgo_sub_f32(mlgo_splat_f32(mlgo_rounder), shifted);
+  const mlgo_vf r = fused ? mlgo_plus_scaled(1, x, n, -0.693147182f) : mlgo_less_doublings(0, x, n);
+  return mlgo_reciprocal_f32(mlgo_horner(fused, mlgo_small_exp(fused, r, -1.0f),
+                                         mlgo_with_exponent(mlgo_bits(shifted)), 1.0f));
+}
+
+mlgo_large mlgo_vf mlgo_sigmoid_f32(mlgo_vf x) {
+  return mlgo_sigmoid(0, x);
+}
+
+mlgo_large mlgo_vf mlgo_fused_sigmoid_f32(mlgo_vf x) {
+  return mlgo_sigmoid(1, x);
+}
+
+/* A quotient of polynomials, up to the first float at which it gives 1. */
+mlgo_inline mlgo_vf mlgo_tanh(int fused, mlgo_vf x) {
+  const float end = fused ? 8.00128174f : 7.93211317f;
+  x = mlgo_limit(x, -end, end);
   const mlgo_vf z = mlgo_mul_f32(x, x);
-  mlgo_vf p = mlgo_horner(mlgo_splat_f32(1.33842946e-08f), z, 2.06358254e-05f);
-  p = mlgo_horner(mlgo_horner(mlgo_horner(p, z, 0.00349745783f), z, 0.133826882f), z, 1.0f);
-  mlgo_vf q = mlgo_horner(mlgo_splat_f32(7.79025072e-07f), z, 0.000328851776f);
-  q = mlgo_horner(mlgo_horner(mlgo_horner(q, z, 0.0258843619f), z, 0.467160076f), z, 1.0f);
-  return mlgo_limit(mlgo_div_f32(mlgo_mul_f32(x, p), q), -1.0f, 1.0f);
+  mlgo_vf p = mlgo_line(fused, z, 1.33842946e-08f, 2.06358254e-05f);
+  mlgo_vf q = mlgo_line(fused, z, 7.79025072e-07f, 0.000328851776f);
+  p = mlgo_horner(fused, p, z, 0.00349745783f);
+  q = mlgo_horner(fused, q, z, 0.0258843619f);
+  p = mlgo_horner(fused, p, z, 0.133826882f);
+  q = mlgo_horner(fused, q, z, 0.467160076f);
+  p = mlgo_horner(fused, p, z, 1.0f);
+  q = mlgo_horner(fused, q, z, 1.0f);
+  return mlgo_div_f32(mlgo_mul_f32(x, p), q);
+}
+
+mlgo_large mlgo_vf mlgo_tanh_f32(mlgo_vf x) {
+  return mlgo_tanh(0, x);
+}
+
+mlgo_large mlgo_vf mlgo_fused_tanh_f32(mlgo_vf x) {
+  return mlgo_tanh(1, x);
 }
 
 /* ln x as result + tail. With x = 2^e * (1 + f) and s = f / (2 + f), ln(1 + f) = 2 atanh s. */
-mlgo_inline mlgo_vf mlgo_split_log(mlgo_vf x, mlgo_vf *tail) {
+mlgo_large mlgo_vf mlgo_split_log(mlgo_vf x, mlgo_vf *tail) {
   const mlgo_vi subnormal = mlgo_is_below(x, 1.17549435e-38f);
   const mlgo_vi bits = mlgo_bits(mlgo_select_f32(subnormal, mlgo_times(x, 8388608.0f), x));
   const mlgo_vi from_root_half = (bits & INT32_MAX) - 0x3f3504f3;
@@ -70,8 +106,8 @@ mlgo_inline mlgo_vf mlgo_split_log(mlgo_vf x, mlgo_vf *tail) {
   const mlgo_vf f = mlgo_plus(mlgo_from_bits((from_root_half & 0x7fffff) + 0x3f3504f3), -1.0f);
   const mlgo_vf s = mlgo_div_f32(f, mlgo_plus(f, 2.0f));
   const mlgo_vf z = mlgo_mul_f32(s, s);
-  mlgo_vf p = mlgo_horner(mlgo_splat_f32(0.235851735f), z, 0.285371602f);
-  p = mlgo_mul_f32(mlgo_horner(mlgo_horner(p, z, 0.400003374f), z, 0.666666627f), z);
+  mlgo_vf p = mlgo_line(0, z, 0.235851735f, 0.285371602f);
+  p = mlgo_mul_f32(mlgo_horner(0, mlgo_horner(0, p, z, 0.400003374f), z, 0.666666627f), z);
 
   const mlgo_vf whole = mlgo_times(e, 0.693145752f);
   const mlgo_vf head = mlgo_add_f32(whole, f);
@@ -98,7 +134,7 @@ mlgo_inline mlgo_vf mlgo_leading_half(mlgo_vf x) {
 }
 
 /* As C's pow, which also defines the negative bases that TOSA leaves open. */
-mlgo_inline mlgo_vf mlgo_pow_f32(mlgo_vf x, mlgo_vf y) {
+mlgo_large mlgo_vf mlgo_pow_f32(mlgo_vf x, mlgo_vf y) {
   mlgo_vf log_tail;
   const mlgo_vf size = mlgo_abs_f32(x);
   const mlgo_vf log = mlgo_split_log(size, &log_tail);
@@ -117,27 +153,34 @@ mlgo_inline mlgo_vf mlgo_pow_f32(mlgo_vf x, mlgo_vf y) {
   const mlgo_vi undefined =
       ~whole & mlgo_is_below(x, 0.0f) & mlgo_greater_f32(mlgo_with_bits(0x7f800000), size);
   const mlgo_vf power =
-      mlgo_select_f32(one, mlgo_splat_f32(1.0f), mlgo_exp_of_sum(product, 1, tail));
+      mlgo_select_f32(one, mlgo_splat_f32(1.0f), mlgo_exp_of_sum(0, product, 1, tail));
   return mlgo_from_bits(mlgo_bits(power) | (odd & mlgo_bits(x) & INT32_MIN) | undefined);
 }
 
-mlgo_inline mlgo_vf mlgo_erf_f32(mlgo_vf x) {
+/* 1 - 2^(n + r), where n + r is log2(erfc(x)) up to 4. With 2^r - 1 taken whole, a small result
+   keeps its precision. */
+mlgo_inline mlgo_vf mlgo_erf(int fused, mlgo_vf x) {
   const mlgo_vf size = mlgo_smaller(mlgo_splat_f32(4.0f), mlgo_abs_f32(x));
-  /* erf(x) / x - 1 in x^2, below 1. */
-  const mlgo_vf z = mlgo_mul_f32(size, size);
-  mlgo_vf p = mlgo_horner(mlgo_splat_f32(7.88912294e-05f), z, -0.000802084222f);
-  p = mlgo_horner(mlgo_horner(p, z, 0.00518953567f), z, -0.0268544443f);
-  p = mlgo_horner(mlgo_horner(mlgo_horner(p, z, 0.112836003f), z, -0.37612626f), z, 0.128379166f);
-  /* ln erfc(x) in x - 1, from 1 to 4. */
-  const mlgo_vf t = mlgo_plus(size, -1.0f);
-  mlgo_vf q = mlgo_horner(mlgo_splat_f32(0.000133162685f), t, -0.00160284864f);
-  q = mlgo_horner(mlgo_horner(q, t, 0.00956705678f), t, -0.0413041227f);
-  q = mlgo_horner(mlgo_horner(mlgo_horner(q, t, -0.843167126f), t, -2.63896275f), t, -1.84960556f);
-  mlgo_vi n;
-  const mlgo_vf near_one = mlgo_split_exp(q, 0, q, &n);
-  const mlgo_vf complement = mlgo_mul_f32(near_one, mlgo_power_of_two(n));
-  return mlgo_copy_sign(mlgo_select_f32(mlgo_is_below(size, 1.0f),
-                                        mlgo_add_f32(size, mlgo_mul_f32(size, p)),
-                                        mlgo_sub_f32(mlgo_splat_f32(1.0f), complement)),
-                        x);
+  mlgo_vf p = mlgo_line(fused, size, -5.97533653e-05f, 0.00055735081f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, size, -0.0018281606f), size, -0.000265117153f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, size, 0.0278522111f), size, -0.148321569f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, size, -0.918444693f), size, -1.62790704f);
+  const mlgo_vf shifted = mlgo_horner(fused, p, size, mlgo_rounder);
+  const mlgo_vf r =
+      mlgo_add_product(fused, mlgo_sub_f32(mlgo_splat_f32(mlgo_rounder), shifted), p, size);
+  mlgo_vf q = mlgo_line(fused, r, -0.000153825182f, -0.00133873965f);
+  q = mlgo_horner(fused, mlgo_horner(fused, q, r, -0.00961830933f), r, -0.0555036739f);
+  q = mlgo_horner(fused, mlgo_horner(fused, q, r, -0.240226492f), r, -0.693147182f);
+  const mlgo_vf power = mlgo_with_exponent(mlgo_bits(shifted));
+  return mlgo_copy_sign(
+      mlgo_add_product(fused, mlgo_sub_f32(mlgo_splat_f32(1.0f), power), mlgo_mul_f32(power, r), q),
+      x);
+}
+
+mlgo_large mlgo_vf mlgo_erf_f32(mlgo_vf x) {
+  return mlgo_erf(0, x);
+}
+
+mlgo_large mlgo_vf mlgo_fused_erf_f32(mlgo_vf x) {
+  return mlgo_erf(1, x);
 }

@@ -18,8 +18,22 @@ mlgo_inline mlgo_vi mlgo_average(const mlgo_layer *p, const mlgo_patch *patch, m
   return mlgo_add_i32(sum, mlgo_splat_i32(p->out_zero));
 }
 
+mlgo_inline void mlgo_pool_bytes(const mlgo_layer *p, const mlgo_patch *patch, mlgo_index channel,
+                                 mlgo_index count) {
+  const char *first = (const char *)p->input + patch->first + channel;
+  mlgo_vi most = mlgo_splat_i32(-0x7f7f7f80);
+  for (mlgo_index y = 0; y < patch->height; y++)
+    for (mlgo_index x = 0; x < patch->width; x++)
+      most = mlgo_max_bytes(most, mlgo_read(first + (y * p->in_w + x) * p->in_c, count));
+  mlgo_write((char *)p->output + patch->out + channel, count, most);
+}
+
 mlgo_inline void mlgo_pool_channels(const mlgo_layer *p, const mlgo_patch *patch,
                                     mlgo_index channel, mlgo_index count) {
+  if (mlgo_has_byte_vectors && p->type == mlgo_type_i8 && p->combiner == mlgo_maximum) {
+    mlgo_pool_bytes(p, patch, channel, count);
+    return;
+  }
   mlgo_columns c;
   mlgo_start_columns(&c, p->type, p->combiner, count);
   for (mlgo_index y = 0; y < patch->height; y++)

@@ -1,6 +1,7 @@
 /* Reductions of types of up to 32 bits. Floats travel as their bits, so one loop serves all. */
 #pragma once
 
+#include "../isa/bytes.h"
 #include "../layer.h"
 #include "float.h"
 #include "memory.h"
@@ -107,6 +108,31 @@ mlgo_inline void mlgo_store_columns(const mlgo_columns *c, int type, void *outpu
       mlgo_store(type, output, at + v * mlgo_lanes, mlgo_columns_in(c, v), c->sums[v]);
 }
 
+/* Adds up to 256 rows of bytes, made unsigned, in 16 bits each. `upper` has each word's last three
+   bytes together, from which the middle one's share is taken at the end. */
+mlgo_inline void mlgo_add_byte_rows(const mlgo_reduction *p, mlgo_index outer, mlgo_index first,
+                                    mlgo_index column, mlgo_index count) {
+  const char *input = (const char *)p->input + (outer * p->length + first) * p->inner + column;
+  const mlgo_index rows = mlgo_least(256, p->length - first), at = outer * p->inner + column;
+  const mlgo_vi zero = mlgo_splat_i32(0);
+  mlgo_vu even = (mlgo_vu)zero, upper = even;
+  mlgo_unroll_twice for (mlgo_index i = 0; i < rows; i++) {
+    const mlgo_vu bytes = (mlgo_vu)mlgo_read(input + i * p->inner, count) ^ 0x80808080u;
+    even += bytes & 0x00ff00ffu;
+    upper += bytes >> 8;
+  }
+  const mlgo_vi evens = mlgo_before_zips((mlgo_vi)even);
+  const mlgo_vi odds = mlgo_before_zips((mlgo_vi)(upper - (even >> 16 << 8)));
+  mlgo_columns c;
+  mlgo_start_columns(&c, mlgo_type_i32, mlgo_sum, count);
+  mlgo_unroll
+  for (int v = 0; v < 4; v++)
+    c.sums[v] = mlgo_zip(mlgo_zip(evens, odds, 2, v / 2), zero, 2, v % 2) - 128 * (int32_t)rows;
+  if (first)
+    mlgo_add_row(&c, p->output, at);
+  mlgo_store_columns(&c, mlgo_type_i32, p->output, at);
+}
+
 mlgo_inline void mlgo_reduce_columns(const mlgo_reduction *p, mlgo_index outer, mlgo_index column,
                                      mlgo_index count) {
   const mlgo_index first = outer * p->length * p->inner + column;
@@ -120,9 +146,24 @@ mlgo_inline void mlgo_reduce_columns(const mlgo_reduction *p, mlgo_index outer, 
   mlgo_store_columns(&c, mlgo_reduced_type(p), p->output, outer * p->inner + column);
 }
 
+mlgo_inline void mlgo_sum_bytes(const mlgo_reduction *p, mlgo_index outer) {
+  const mlgo_index block = 4 * mlgo_lanes, whole = p->inner / block * block;
+  for (mlgo_index first = 0; first < p->length; first += 256) {
+    for (mlgo_index column = 0; column < whole; column += block)
+      mlgo_add_byte_rows(p, outer, first, column, block);
+    if (whole < p->inner)
+      mlgo_add_byte_rows(p, outer, first, whole, p->inner - whole);
+  }
+}
+
 mlgo_inline void mlgo_reduce(const mlgo_reduction *p) {
   const mlgo_index block = 4 * mlgo_lanes, whole = p->inner / block * block;
   for (mlgo_index outer = 0; outer < p->outer; outer++) {
+    if (mlgo_has_byte_vectors && p->type == mlgo_type_i8 && p->combiner == mlgo_sum &&
+        p->length >= 8 && p->inner > mlgo_lanes) {
+      mlgo_sum_bytes(p, outer);
+      continue;
+    }
     for (mlgo_index column = 0; column < whole; column += block)
       mlgo_reduce_columns(p, outer, column, block);
     if (whole < p->inner)

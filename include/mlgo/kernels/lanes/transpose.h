@@ -1,6 +1,7 @@
 /* Transposes a matrix, a square of lanes by lanes at a time. */
 #pragma once
 
+#include "../isa/bytes.h"
 #include "float.h"
 #include "memory.h"
 
@@ -41,12 +42,41 @@ mlgo_inline void mlgo_transpose_square(const mlgo_transposition *p, mlgo_index r
                  mlgo_bits(p->canonical ? mlgo_canonical_f32(v[i]) : v[i]));
 }
 
+/* Sixteen columns by up to a vector of rows. Zipping each vector with the eighth after it, four
+   times, transposes each square of sixteen bytes. */
+mlgo_inline void mlgo_transpose_bytes(const mlgo_transposition *p, mlgo_index row,
+                                      mlgo_index column, mlgo_index rows) {
+  mlgo_vi v[16], zipped[16];
+  mlgo_unroll
+  for (int i = 0; i < 16; i++)
+    v[i] = mlgo_read(p->from + (column + i) * p->from_stride + row, rows);
+  mlgo_unroll
+  for (int round = 0; round < 4; round++) {
+    mlgo_unroll
+    for (int i = 0; i < 16; i++)
+      zipped[i] = mlgo_zip(v[i / 2], v[i / 2 + 8], 1, i % 2);
+    mlgo_unroll
+    for (int i = 0; i < 16; i++)
+      v[i] = zipped[i];
+  }
+  mlgo_unroll
+  for (int i = 0; i < 16; i++) {
+    mlgo_unroll
+    for (int part = 0; part < mlgo_lanes / 4; part++)
+      if (16 * part < rows)
+        mlgo_write_sixteen(p->to + (row + 16 * part + i) * p->to_stride + column, v[i], part);
+  }
+}
+
 /* to[at + row * to_stride + column] = from[start + column * from_stride + row]. A last square that
    would stick out is moved back. */
 mlgo_inline void mlgo_transpose(int type, int canonical, void *to, mlgo_index at,
                                 mlgo_index to_stride, const void *from, mlgo_index start,
                                 mlgo_index from_stride, mlgo_index rows, mlgo_index columns) {
-  const mlgo_index height = mlgo_least(rows, mlgo_lanes), width = mlgo_least(columns, mlgo_lanes);
+  const int by_bytes = mlgo_has_byte_vectors && type == mlgo_type_i8 && rows >= 16 && columns >= 16;
+  const mlgo_index height =
+      by_bytes ? mlgo_least(rows / 16 * 16, 4 * mlgo_lanes) : mlgo_least(rows, mlgo_lanes);
+  const mlgo_index width = by_bytes ? 16 : mlgo_least(columns, mlgo_lanes);
   mlgo_transposition p;
   p.type = type;
   p.canonical = canonical;
@@ -54,11 +84,20 @@ mlgo_inline void mlgo_transpose(int type, int canonical, void *to, mlgo_index at
   p.from = (const char *)from + start * mlgo_size_of(type);
   p.to_stride = to_stride;
   p.from_stride = from_stride;
+  /* A strip at a time, so that the lines that it reads stay in the cache. */
+  const mlgo_index strip = by_bytes ? 256 : 64;
   mlgo_no_unroll
-  for (mlgo_index row = 0; row < rows; row += height) {
+  for (mlgo_index first = 0; first < columns; first += strip) {
+    const mlgo_index end = mlgo_least(first + strip, columns);
     mlgo_no_unroll
-    for (mlgo_index column = 0; column < columns; column += width)
-      mlgo_transpose_square(&p, mlgo_least(row, rows - height), mlgo_least(column, columns - width),
-                            height, width);
+    for (mlgo_index row = 0; row < rows; row += height) {
+      const mlgo_index top = mlgo_least(row, rows - height);
+      mlgo_no_unroll
+      for (mlgo_index column = first; column < end; column += width)
+        if (by_bytes)
+          mlgo_transpose_bytes(&p, top, mlgo_least(column, columns - width), height);
+        else
+          mlgo_transpose_square(&p, top, mlgo_least(column, columns - width), height, width);
+    }
   }
 }

@@ -10,10 +10,6 @@
 #include "../winograd.h"
 #include "convolve.h"
 
-mlgo_inline mlgo_vf mlgo_plus_scaled(const mlgo_layer *p, mlgo_vf sum, mlgo_vf x, float factor) {
-  return mlgo_add_product(p->fused, sum, x, mlgo_splat_f32(factor));
-}
-
 /* From side + 2 pixels in a line to as many points. Each is the polynomial that has the other
    points for roots, with pixel i in place of the ith power. */
 mlgo_inline void mlgo_to_points(const mlgo_layer *p, int side, const mlgo_vf *x, mlgo_vf *points) {
@@ -28,14 +24,16 @@ mlgo_inline void mlgo_to_points(const mlgo_layer *p, int side, const mlgo_vf *x,
   mlgo_unroll
   for (int i = 0; i < 2; i++) {
     const float own = i ? b : a, other = i ? a : b;
-    const mlgo_vf even = mlgo_plus_scaled(p, x[4], x[2], -other * other);
-    const mlgo_vf odd = mlgo_plus_scaled(p, x[3], x[1], -other * other);
+    const mlgo_vf even = mlgo_plus_scaled(p->fused, x[4], x[2], -other * other);
+    const mlgo_vf odd = mlgo_plus_scaled(p->fused, x[3], x[1], -other * other);
     const mlgo_vf scaled = mlgo_times(odd, own);
     points[1 + 2 * i] = mlgo_add_f32(even, scaled);
     points[2 + 2 * i] = mlgo_sub_f32(even, scaled);
     if (i) {
-      points[0] = mlgo_plus_scaled(p, even, mlgo_plus_scaled(p, x[2], x[0], -a * a), -b * b);
-      points[5] = mlgo_plus_scaled(p, mlgo_plus_scaled(p, x[5], x[3], -a * a), odd, -b * b);
+      points[0] =
+          mlgo_plus_scaled(p->fused, even, mlgo_plus_scaled(p->fused, x[2], x[0], -a * a), -b * b);
+      points[5] =
+          mlgo_plus_scaled(p->fused, mlgo_plus_scaled(p->fused, x[5], x[3], -a * a), odd, -b * b);
     }
   }
 }
@@ -53,9 +51,10 @@ mlgo_inline void mlgo_from_points(const mlgo_layer *p, int side, const mlgo_vf *
   const mlgo_vf outer_even = mlgo_add_f32(points[3], points[4]);
   const mlgo_vf outer_odd = mlgo_sub_f32(points[3], points[4]);
   x[0] = mlgo_add_f32(mlgo_add_f32(points[0], outer_even), even);
-  x[1] = mlgo_plus_scaled(p, mlgo_times(odd, a), outer_odd, b);
-  x[2] = mlgo_plus_scaled(p, mlgo_times(even, a * a), outer_even, b * b);
-  x[3] = mlgo_plus_scaled(p, mlgo_plus_scaled(p, points[5], odd, a * a * a), outer_odd, b * b * b);
+  x[1] = mlgo_plus_scaled(p->fused, mlgo_times(odd, a), outer_odd, b);
+  x[2] = mlgo_plus_scaled(p->fused, mlgo_times(even, a * a), outer_even, b * b);
+  x[3] = mlgo_plus_scaled(p->fused, mlgo_plus_scaled(p->fused, points[5], odd, a * a * a),
+                          outer_odd, b * b * b);
 }
 
 typedef struct {

@@ -161,8 +161,8 @@ mlgo_function float mlgo_remainder_f32(float a, float b) {
     rest = (rest << mlgo_min_i32(left, 32)) % divisor;
   /* The unit of the rest is 2^(low - 150), here in two factors that are both normal. */
   const float scaled =
-      mlgo_mul_f32(mlgo_f32_from_i32((int32_t)rest), mlgo_power_of_two(low / 2 - 75));
-  return mlgo_copy_sign(mlgo_mul_f32(scaled, mlgo_power_of_two(low - low / 2 - 75)), a);
+      mlgo_mul_f32(mlgo_f32_from_i32((int32_t)rest), mlgo_with_exponent(low / 2 + 52));
+  return mlgo_copy_sign(mlgo_mul_f32(scaled, mlgo_with_exponent(low - low / 2 + 52)), a);
 }
 
 /* How many of the sorted keys are below `x`. */
@@ -178,11 +178,11 @@ mlgo_function float mlgo_sine_near(uint32_t quadrant, float r) {
   const float z = mlgo_mul_f32(r, r);
   float p;
   if (quadrant & 1) {
-    p = mlgo_horner(mlgo_horner(2.43904506e-05f, z, -0.00138867635f), z, 0.0416666232f);
-    p = mlgo_horner(mlgo_horner(p, z, -0.5f), z, 1.0f);
+    p = mlgo_horner(0, mlgo_horner(0, 2.43904506e-05f, z, -0.00138867635f), z, 0.0416666232f);
+    p = mlgo_horner(0, mlgo_horner(0, p, z, -0.5f), z, 1.0f);
   } else {
-    p = mlgo_horner(mlgo_horner(2.71831163e-06f, z, -0.000198393347f), z, 0.00833332911f);
-    p = mlgo_add_f32(r, mlgo_mul_f32(r, mlgo_mul_f32(mlgo_horner(p, z, -0.166666672f), z)));
+    p = mlgo_horner(0, mlgo_horner(0, 2.71831163e-06f, z, -0.000198393347f), z, 0.00833332911f);
+    p = mlgo_add_f32(r, mlgo_mul_f32(r, mlgo_mul_f32(mlgo_horner(0, p, z, -0.166666672f), z)));
   }
   return mlgo_from_bits(mlgo_bits(p) ^ (quadrant & 2 ? INT32_MIN : 0));
 }
