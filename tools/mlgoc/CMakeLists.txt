@@ -1,7 +1,7 @@
 add_executable(mlgoc
   advice.c convert.c depfile.c diagnostics.c fingerprint.c guard.c header_file.c later_syntax.c llvm_pipeline.c main.c native.c
   output.c programs.c reader.c request.c scanner.c source.c unicode.cpp
-  inspect/dot.c inspect/facts.c inspect/json.c inspect/spelling.c inspect/text.c)
+  inspect/dot.c inspect/drawings.c inspect/facts.c inspect/html.c inspect/json.c inspect/spelling.c inspect/text.c)
 add_executable(mlgoc::mlgoc ALIAS mlgoc)
 target_compile_definitions(mlgoc PRIVATE _GNU_SOURCE)
 target_include_directories(mlgoc PRIVATE

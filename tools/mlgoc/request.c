@@ -13,7 +13,7 @@
 
 static const char help_start[] =
     "usage: mlgoc MODEL -o OUT.h [options]\n"
-    "       mlgoc inspect MODEL [--format text|json|dot] [options]\n"
+    "       mlgoc inspect MODEL [--format text|json|dot|html] [options]\n"
     "       mlgoc check|time|self-test MODEL ...   (each has its own --help)\n"
     "       mlgoc train ...    train an inlining or register-allocation policy on a project\n"
     "       mlgoc plugin ...   build a clang plugin from policies\n"
@@ -124,10 +124,11 @@ static Emit parse_emit(Compilation *c, const char *value) {
 }
 
 static ReportFormat parse_format(Compilation *c, const char *value) {
-  const char *words[] = {[REPORT_TEXT] = "text", [REPORT_JSON] = "json", [REPORT_DOT] = "dot"};
+  const char *words[] = {
+      [REPORT_TEXT] = "text", [REPORT_JSON] = "json", [REPORT_DOT] = "dot", [REPORT_HTML] = "html"};
   const ptrdiff_t index = find_name((Names){words, COUNT_OF(words), 0}, value);
   if (index < 0)
-    fail(c, "--format takes text, json or dot, not '%s'", value);
+    fail(c, "--format takes text, json, dot or html, not '%s'", value);
   return (ReportFormat)index;
 }
 
@@ -166,6 +167,7 @@ static bool set_option(Request *request, int option, char *value) {
     return true;
   case FORMAT:
     request->report_format = parse_format(c, value);
+    request->has_format = true;
     return true;
   case PASS_PIPELINE:
     return take_pipeline(request, value);
@@ -201,6 +203,8 @@ static void settle_files(Request *request) {
     request->output = "-";
   if (output_would_replace(request->output, request->model))
     fail(c, "the output '%s' is the model itself", request->output);
+  if (!request->has_format && has_extension(request->output, ".html"))
+    request->report_format = REPORT_HTML;
   if (request->emit == EMIT_HEADER && has_extension(request->output, ".c"))
     request->header = format(c, "%.*sh", (int)strlen(request->output) - 1, request->output);
   if (request->depfile && (output_would_replace(request->depfile, request->model) ||

@@ -14,6 +14,7 @@ typedef struct {
   const char *depfile; /* or NULL */
   Emit emit;
   ReportFormat report_format;
+  bool has_format;
   const Stage *last_stage; /* NULL: none runs */
   const char *class_name;  /* from --pass-pipeline, or NULL */
   /* Its context is the run's. Its module is empty, and has the options as attributes. */

@@ -8,6 +8,7 @@ import re
 import subprocess
 import sys
 import unittest
+from html.parser import HTMLParser
 from pathlib import Path
 
 import numpy as np
@@ -43,6 +44,19 @@ def layers():
     )
     x = g.depthwise_conv2d(x, g.input((3, 3, 8, 1), "f32"), g.const(np.ones(8), "f32"))
     return g.mlir(g.max_pool2d(x, (2, 2), stride=(2, 2)))
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.tags, self.texts = {}, []
+        self.feed(text)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.setdefault(tag, []).append(dict(attrs))
+
+    def handle_data(self, data):
+        self.texts.append(data)
 
 
 class Reports(unittest.TestCase):
@@ -108,6 +122,39 @@ class Reports(unittest.TestCase):
         self.assertIn([r'é"];\5CN&lt;\1B\0A', "i32"], picture(hostile)[0])
         self.assertIn(r'é"];\N&lt;\1B\0A', mlgoc(hostile, "inspect"))
         self.assertEqual(report(model(r"\FF"))["inputs"][0]["name"], "\xff")
+
+    def test_the_page(self):
+        facts, page = report(layers()), Page(mlgoc(layers(), "inspect", "--format=html"))
+        rows = len(facts["inputs"] + facts["steps"] + facts["outputs"])
+        self.assertEqual((len(page.tags["circle"]), len(page.tags["tr"])), (rows, rows + 1))
+        self.assertEqual(len(page.tags["path"]), rows - 1)  # this graph is a tree
+        for step in facts["steps"]:
+            self.assertIn(step["label"], page.texts)
+        self.assertIn(f"{8 * 8 * 8 * 27:,}", page.texts)
+        ids = {f"#{row.get('id')}" for row in page.tags["tr"]}
+        self.assertLessEqual({link["href"] for link in page.tags["a"]}, ids)
+        tops, bottoms = zip(
+            *(
+                (float(box["y"]), float(box["y"]) + float(box["height"]))
+                for box in page.tags["rect"]
+            ),
+            strict=True,
+        )
+        self.assertAlmostEqual(max(bottoms) - min(tops), 280, 1)  # the plan fills the scratch
+
+    def test_names_stay_text_on_the_page(self):
+        def page(name):
+            text = f"""func.func @"{name}"(
+                %x: tensor<i32> {{tf_saved_model.index_path = ["{name}"]}})
+                -> tensor<i32> {{ %y = tosa.abs %x : (tensor<i32>) -> tensor<i32> loc("{name}")
+                return %y : tensor<i32> }}"""
+            return Page(mlgoc(text, "inspect", "--format=html", "--reuse-input"))
+
+        plain, hostile = page("x"), page(r"\22'></title><script>é&lt\0A")
+        name = "\"'></title><script>é&lt\\0A"
+        self.assertEqual(hostile.tags.keys(), plain.tags.keys())
+        self.assertEqual(hostile.texts.count(name), plain.texts.count("x"))
+        self.assertIn({"title": name}, hostile.tags["td"])
 
 
 unittest.main(argv=sys.argv[:1])

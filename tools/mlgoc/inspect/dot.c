@@ -9,38 +9,9 @@ typedef struct {
   size_t last_reader;
 } Buffer;
 
-typedef struct {
-  Operations reads, writes;
-} Uses;
-
 /* Graphviz reads entities in any label, and gives a backslash meanings of its own. */
 static const char *label(Compilation *c, const char *name) {
   return escaped(c, escaped(c, name, "\\", "\\\\%02X"), "\"&", "&#%d;");
-}
-
-static void add_uses(Compilation *c, Uses *uses, Map *written, MlirOperation op) {
-  for (int i = 0; i < operand_count(op); i++) {
-    const MlirOperation buffer = producer(operand(op, i));
-    const Effect effect = operand_info(op, i)->effect;
-    if (!is_op(buffer, "mlgo.buffer") || effect == WORKS_IN)
-      continue;
-    if (effect == READS) {
-      PUSH(c, uses->reads, buffer);
-    } else if (!map_get(written, buffer.ptr)) {
-      map_put(c, written, buffer.ptr, buffer.ptr);
-      PUSH(c, uses->writes, buffer);
-    }
-  }
-}
-
-static Uses uses_of(Compilation *c, MlirOperation step) {
-  Uses uses = {0};
-  Map written = {0};
-  add_uses(c, &uses, &written, step);
-  if (region_count(step))
-    FOR_EACH_OP (op, region_block(step, 0))
-      add_uses(c, &uses, &written, op);
-  return uses;
 }
 
 static void write_buffers(Compilation *c, Text *text, Map *buffers) {
@@ -60,7 +31,8 @@ static void write_buffers(Compilation *c, Text *text, Map *buffers) {
 }
 
 static void write_step(Compilation *c, Text *text, const Map *buffers, size_t number,
-                       const StepFacts *step, Uses uses) {
+                       const StepFacts *step) {
+  const Uses uses = step->uses;
   append(c, text, "  step%zu [label=\"%zu: %s", number, number, step->label);
   if (step->general_because)
     append(c, text, "\\ngeneral: %s\", color=\"red", step->general_because);
@@ -81,11 +53,10 @@ static void write_step(Compilation *c, Text *text, const Map *buffers, size_t nu
 
 void write_dot(Compilation *c, Text *text, const Facts *facts) {
   Map buffers = {0};
-  Uses *uses = NEW(c, Uses, facts->steps.count);
   for (size_t i = 0; i < facts->steps.count; i++) {
-    uses[i] = uses_of(c, facts->steps.items[i].op);
-    for (size_t n = 0; n < uses[i].writes.count; n++) {
-      Buffer *buffer = map_entry(c, &buffers, uses[i].writes.items[n].ptr, sizeof *buffer);
+    const Uses uses = facts->steps.items[i].uses;
+    for (size_t n = 0; n < uses.writes.count; n++) {
+      Buffer *buffer = map_entry(c, &buffers, uses.writes.items[n].ptr, sizeof *buffer);
       buffer->writer_count++;
       buffer->node = format(c, "step%zu", i + 1);
     }
@@ -93,6 +64,6 @@ void write_dot(Compilation *c, Text *text, const Facts *facts) {
   append(c, text, "digraph model {\n  node [shape=box];\n");
   write_buffers(c, text, &buffers);
   for (size_t i = 0; i < facts->steps.count; i++)
-    write_step(c, text, &buffers, i + 1, &facts->steps.items[i], uses[i]);
+    write_step(c, text, &buffers, i + 1, &facts->steps.items[i]);
   append(c, text, "}\n");
 }

@@ -50,11 +50,37 @@ static bool run_stages(Compilation *c, Facts *facts) {
   return true;
 }
 
+static void add_uses(Compilation *c, Uses *uses, Map *written, MlirOperation op) {
+  for (int i = 0; i < operand_count(op); i++) {
+    const MlirOperation buffer = producer(operand(op, i));
+    const Effect effect = operand_info(op, i)->effect;
+    if (!is_op(buffer, "mlgo.buffer") || effect == WORKS_IN)
+      continue;
+    if (effect == READS) {
+      PUSH(c, uses->reads, buffer);
+    } else if (!map_get(written, buffer.ptr)) {
+      map_put(c, written, buffer.ptr, buffer.ptr);
+      PUSH(c, uses->writes, buffer);
+    }
+  }
+}
+
+static Uses uses_of(Compilation *c, MlirOperation step) {
+  Uses uses = {0};
+  Map written = {0};
+  add_uses(c, &uses, &written, step);
+  if (region_count(step))
+    FOR_EACH_OP (op, region_block(step, 0))
+      add_uses(c, &uses, &written, op);
+  return uses;
+}
+
 static StepFacts step_facts(Compilation *c, MlirOperation op) {
   const char *reason = get_string(op, "untuned");
   if (!reason && is_op(op, "mlgo.conv"))
     reason = "mlgo-tune-layers is disabled";
-  return (StepFacts){op, step_label(c, op), source_layer(c, op), reason, multiply_adds(op)};
+  return (StepFacts){
+      op, step_label(c, op), source_layer(c, op), reason, multiply_adds(op), uses_of(c, op), 0};
 }
 
 /* Equal constants are stored once. */
@@ -75,7 +101,6 @@ static void read_plan(Compilation *c, Facts *facts) {
   Map stored = {0};
   for (size_t i = 0; i < ops.count; i++) {
     const MlirOperation op = ops.items[i];
-    facts->constant_bytes += new_constant_bytes(c, &stored, op);
     if (is_buffer_in(op, "in"))
       PUSH(c, facts->inputs, op);
     else if (is_buffer_in(op, "out"))
@@ -84,6 +109,11 @@ static void read_plan(Compilation *c, Facts *facts) {
       facts->state_bytes += bytes_of(result(op));
     else if (is_step(op))
       PUSH(c, facts->steps, step_facts(c, op));
+    const int64_t bytes = new_constant_bytes(c, &stored, op);
+    facts->constant_bytes += bytes;
+    if (facts->steps.count &&
+        (is_step(op) || is_op(mlirOperationGetParentOperation(op), "mlgo.loop")))
+      facts->steps.items[facts->steps.count - 1].constant_bytes += bytes;
   }
   facts->entry = get_string(c->module, "mlgo.entry");
   facts->scratch_bytes = get_int(c->module, "mlgo.scratch_bytes");
@@ -91,8 +121,11 @@ static void read_plan(Compilation *c, Facts *facts) {
 
 static bool inspect(Compilation *c, const void *data) {
   const Job *job = data;
-  static void (*const writers[])(Compilation *, Text *, const Facts *) = {
-      [REPORT_TEXT] = write_text, [REPORT_JSON] = write_json, [REPORT_DOT] = write_dot};
+  static void (*const writers[])(Compilation *, Text *,
+                                 const Facts *) = {[REPORT_TEXT] = write_text,
+                                                   [REPORT_JSON] = write_json,
+                                                   [REPORT_DOT] = write_dot,
+                                                   [REPORT_HTML] = write_html};
   Facts facts = {0};
   if (!run_stages(c, &facts))
     return false;

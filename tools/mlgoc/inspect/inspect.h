@@ -5,7 +5,7 @@
 #include <mlir-c/IR.h>
 #include <stdbool.h>
 
-typedef enum { REPORT_TEXT, REPORT_JSON, REPORT_DOT } ReportFormat;
+typedef enum { REPORT_TEXT, REPORT_JSON, REPORT_DOT, REPORT_HTML } ReportFormat;
 
 /* Runs the pipeline on a configured module, up to where it would emit C, and writes a report. */
 bool inspect_model(MlirOperation module, ReportFormat format, MlirStringCallback write,

@@ -39,3 +39,16 @@ const char *escaped(Compilation *c, const char *name, const char *special, const
   }
   return text_of(&text);
 }
+
+const char *printable(Compilation *c, const char *name) {
+  return escaped(c, name, "", "\\%02X");
+}
+
+const char *with_commas(Compilation *c, int64_t number) {
+  return number < 1000 ? format(c, "%" PRId64, number)
+                       : format(c, "%s,%03d", with_commas(c, number / 1000), (int)(number % 1000));
+}
+
+const char *as_html(Compilation *c, const char *name) {
+  return escaped(c, printable(c, name), "<>&\"'", "&#%d;");
+}

@@ -2,15 +2,6 @@
 #include "facts.h"
 #include <string.h>
 
-static const char *printable(Compilation *c, const char *name) {
-  return escaped(c, name, "", "\\%02X");
-}
-
-static const char *with_commas(Compilation *c, int64_t number) {
-  return number < 1000 ? format(c, "%" PRId64, number)
-                       : format(c, "%s,%03d", with_commas(c, number / 1000), (int)(number % 1000));
-}
-
 static void write_tensors(Compilation *c, Text *text, const char *title, Operations buffers) {
   append(c, text, "%s\n", title);
   for (size_t i = 0; i < buffers.count; i++)
