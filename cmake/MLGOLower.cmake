@@ -3,6 +3,7 @@ include_guard(GLOBAL)
 cmake_policy(VERSION 3.20)
 
 include("${CMAKE_CURRENT_LIST_DIR}/MLGOEntries.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/MLGOOptimize.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/MLGOTools.cmake")
 
 # Makes the target `name`; linking it provides `name`.h.
@@ -10,10 +11,11 @@ function(mlgo_add_model name)
   set(usage "mlgo_add_model(NAME MODEL file [PREFIX identifier] [TARGET processor] "
             "[ENTRY function] [OPTIMIZE speed|size] [ARITHMETIC fused|unfused] "
             "[CONVOLUTION fast|direct] [SHAPES input=1x2x3...] [INPUT_VALUES input=number...] "
-            "[OUTPUT_TENSORS name...] [STATE output=input...] [DISABLE rewrite...])")
-  set(single TARGET ENTRY OPTIMIZE ARITHMETIC CONVOLUTION)
+            "[OUTPUT_TENSORS name...] [STATE output=input...] [DISABLE rewrite...] "
+            "[MAX_ROWS number] [SCRATCH internal|external] [REUSE_INPUT] [SOURCE])")
+  set(single TARGET ENTRY OPTIMIZE ARITHMETIC CONVOLUTION MAX_ROWS SCRATCH)
   set(lists SHAPES INPUT_VALUES OUTPUT_TENSORS STATE DISABLE)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "MODEL;PREFIX;${single}" "${lists}")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "REUSE_INPUT;SOURCE" "MODEL;PREFIX;${single}" "${lists}")
   set(context "mlgo_add_model(${name})")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "${context}: unexpected '${arg_UNPARSED_ARGUMENTS}'. Write " ${usage})
@@ -21,13 +23,16 @@ function(mlgo_add_model name)
     message(FATAL_ERROR "${context}: ${arg_KEYWORDS_MISSING_VALUES} has no value. Write " ${usage})
   elseif(NOT DEFINED arg_MODEL)
     message(FATAL_ERROR "${context}: MODEL is missing. Write " ${usage})
-  elseif(DEFINED arg_OPTIMIZE AND NOT arg_OPTIMIZE MATCHES "^(speed|size)$")
-    message(FATAL_ERROR "${context}: OPTIMIZE is '${arg_OPTIMIZE}'. Write speed or size.")
-  elseif(DEFINED arg_ARITHMETIC AND NOT arg_ARITHMETIC MATCHES "^(un)?fused$")
-    message(FATAL_ERROR "${context}: ARITHMETIC is '${arg_ARITHMETIC}'. Write fused or unfused.")
-  elseif(DEFINED arg_CONVOLUTION AND NOT arg_CONVOLUTION MATCHES "^(fast|direct)$")
-    message(FATAL_ERROR "${context}: CONVOLUTION is '${arg_CONVOLUTION}'. Write fast or direct.")
   endif()
+  foreach(choice OPTIMIZE=speed|size ARITHMETIC=fused|unfused CONVOLUTION=fast|direct
+                 SCRATCH=internal|external)
+    string(REGEX MATCH "(.*)=(.*)\\|(.*)" choice "${choice}")
+    set(given "${arg_${CMAKE_MATCH_1}}")
+    if(NOT given STREQUAL "" AND NOT given STREQUAL CMAKE_MATCH_2 AND NOT given STREQUAL CMAKE_MATCH_3)
+      message(FATAL_ERROR "${context}: ${CMAKE_MATCH_1} is '${given}'. "
+        "Write ${CMAKE_MATCH_2} or ${CMAKE_MATCH_3}.")
+    endif()
+  endforeach()
   _mlgo_find_model(model "${arg_MODEL}" "${context}")
   _mlgo_default_compiler(mlgoc "${context}")
 
@@ -37,17 +42,42 @@ function(mlgo_add_model name)
   # A keyword is mlgoc's option in capitals, and in the plural if that reads better.
   set(options "")
   foreach(keyword IN LISTS single lists)
-    string(REGEX REPLACE "S$" "" option ${keyword})
+    string(REGEX REPLACE "(SHAPE|VALUE|TENSOR)S$" "\\1" option ${keyword})
     string(REPLACE _ - option ${option})
     string(TOLOWER ${option} option)
     list(TRANSFORM arg_${keyword} PREPEND "--${option}=")
     list(APPEND options ${arg_${keyword}})
   endforeach()
+  if(arg_REUSE_INPUT)
+    list(APPEND options --reuse-input)
+  endif()
 
   set(directory "${CMAKE_CURRENT_BINARY_DIR}/mlgo_models/${name}")
+  set(level -O2)
+  if("--optimize=size" IN_LIST options)
+    set(level -Os)
+  endif()
+  if(arg_SOURCE)
+    _mlgo_compile("${mlgoc}" "${model}" "${directory}/${name}.c" "${arg_PREFIX}" ${options})
+    _mlgo_add_library(${name} "${directory}" ${level})
+    return()
+  endif()
   _mlgo_compile("${mlgoc}" "${model}" "${directory}/${name}.h" "${arg_PREFIX}" ${options})
   add_library(${name} INTERFACE "${directory}/${name}.h")
   target_include_directories(${name} INTERFACE "$<BUILD_INTERFACE:${directory}>")
+  _mlgo_add_stubs(${name} "${arg_PREFIX}" "${directory}" ${level})
+endfunction()
+
+function(_mlgo_add_library name directory level)
+  set(source "${directory}/${name}.c")
+  if(NOT CMAKE_C_COMPILER_LOADED)
+    set(source "${directory}/${name}.cpp")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "#include \"${name}.c\"\n")
+  endif()
+  add_library(${name} STATIC "${source}" "${directory}/${name}.h")
+  target_include_directories(${name} PUBLIC "$<BUILD_INTERFACE:${directory}>")
+  _mlgo_is_unoptimized(is_unoptimized)
+  set_source_files_properties("${source}" PROPERTIES COMPILE_OPTIONS $<${is_unoptimized}:${level}>)
 endfunction()
 
 # Lowers the `flag,path,type` entries of one type to headers, a .def file and an umbrella header.
@@ -176,14 +206,19 @@ function(_mlgo_compile mlgoc model output name)
   # include directory, which LLVM installs.
   string(SHA1 digest "${output}")
   set(depfile "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/mlgo-${digest}.d")
-  _mlgo_rule("${output}" DEPENDS "${model}" "${mlgoc}" DEPFILE "${depfile}"
+  set(header "")
+  if(output MATCHES "^(.*)\\.c$")
+    set(header "${CMAKE_MATCH_1}.h")
+  endif()
+  _mlgo_rule("${output}" ${header} DEPENDS "${model}" "${mlgoc}" DEPFILE "${depfile}"
     COMMAND "${mlgoc}" "${model}" -o "${output}" "--name=${name}" "--depfile=${depfile}" ${ARGN})
 endfunction()
 
+# The further arguments start with any further outputs.
 function(_mlgo_rule output)
   cmake_path(GET output PARENT_PATH directory)
   cmake_path(GET output FILENAME file)
-  add_custom_command(OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}"
-    ${ARGN} COMMENT "Generating ${file}" VERBATIM)
+  list(FIND ARGN COMMAND command)
+  list(INSERT ARGN ${command} COMMAND "${CMAKE_COMMAND}" -E make_directory "${directory}")
+  add_custom_command(OUTPUT "${output}" ${ARGN} COMMENT "Generating ${file}" VERBATIM)
 endfunction()

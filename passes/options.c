@@ -33,7 +33,7 @@ static MlirAttribute parse_target(Compilation *c, const char *name) {
 /* What follows the last sign, since only an input's name may hold further ones. */
 static const char *value_of_pair(const char *pair) {
   const char *equals = strrchr(pair, '=');
-  return equals && equals != pair ? equals + 1 : "";
+  return equals && equals != pair ? equals + 1 : strchr(pair, '\0');
 }
 
 static MlirAttribute parse_shape(Compilation *c, const char *pair) {
@@ -130,8 +130,6 @@ const OptionInfo option_table[] = {
      NULL},
     {"reuse-input", "reuse-input", FIELD(reuse_input), OPTION_FLAG, NULL,
      "let a run overwrite the inputs, for a smaller instance", NULL},
-    {"symbols", "symbols", FIELD(symbols), OPTION_TEXT, "PREFIX",
-     "let the header link to a copy of itself that is compiled elsewhere", parse_name},
     {"disable", "disable", FIELD(disabled), OPTION_LIST, "REWRITE,...",
      "skip these rewrites, or all", parse_rewrite},
     {NULL, "source", FIELD(as_source), OPTION_FLAG, NULL, "write a source file, not a header",
@@ -248,10 +246,6 @@ void read_options(Compilation *c) {
     parse_target(c, c->options.target);
   if (c->options.max_rows)
     parse_max_rows(c, format(c, "%" PRId64, c->options.max_rows));
-  if (c->options.symbols)
-    parse_name(c, c->options.symbols);
-  if (c->options.symbols && c->options.as_source)
-    fail(c, "--symbols is for a header, not for a source file");
   if (c->options.reuse_input && c->options.external_scratch)
     fail(c, "--reuse-input puts the inputs in the scratch, so that cannot be external; to share "
             "memory, put whole instances in a union");

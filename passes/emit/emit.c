@@ -2,6 +2,7 @@
    plain C kernels, the constants, a section for each instruction set, and the public functions. */
 #include "emit/emit.h"
 
+#include "options.h"
 #include "passes.h"
 
 /* Its second parameter, if it has one, is the scratch. */
@@ -47,12 +48,17 @@ static void emit_run(Emitter *e) {
   end_function(e, NO_VALUES);
 }
 
-/* It goes round all that stands in the module. */
-static void emit_guard(Emitter *e, MlirOperation top) {
+/* It goes round all that stands in the module. `link` is null, or where the implementation starts;
+   the guard then also names the symbols, since it differs between any two models. */
+static void emit_guard(Emitter *e, MlirOperation top, MlirOperation link) {
   Compilation *c = e->c;
   const char *guard = c->options.no_guard ? NULL : guard_name(e);
   set_string(top, "value",
              guard ? format(c, "%s#ifndef %s\n#define %s\n", banner(e), guard, guard) : banner(e));
+  if (guard && link.ptr) {
+    set_string(link, "value", link_to_symbols(e, guard));
+    verbatim(e, define_symbols(e, guard));
+  }
   if (guard)
     verbatim(e, "#endif\n");
 }
@@ -78,7 +84,9 @@ bool emit_c(Compilation *c) {
   list_public_functions(&e);
   verbatim(&e, declarations(&e));
   if (c->options.as_source)
-    emit_guard(&e, top);
+    emit_guard(&e, top, (MlirOperation){0});
+  verbatim(&e, implementation_mark);
+  const MlirOperation link = verbatim(&e, "");
   verbatim(&e, implementation_begin(&e));
   e.sections[PLAIN].kernels = verbatim(&e, "");
   emit_constants(&e);
@@ -92,7 +100,7 @@ bool emit_c(Compilation *c) {
   verbatim(&e, format(c, "%s#undef %s_mlgo_trace\n", finish_paths(&e), e.name));
   verbatim(&e, implementation_end(&e));
   if (!c->options.as_source)
-    emit_guard(&e, top);
+    emit_guard(&e, top, link);
   erase_all(originals);
   return true;
 }

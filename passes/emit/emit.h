@@ -149,9 +149,10 @@ void list_public_functions(Emitter *e);
 bool returns_half(const Emitter *e);
 const char *prototypes(Emitter *e);
 const char *definitions(Emitter *e);
-/* For --symbols: what goes before the implementation, and after it. */
-const char *link_to_symbols(Emitter *e);
-const char *define_symbols(Emitter *e);
+/* What goes before the implementation and after it, so that one file can compile the model for the
+   others. The functions that it exports start with `symbols`. */
+const char *link_to_symbols(Emitter *e, const char *symbols);
+const char *define_symbols(Emitter *e, const char *symbols);
 
 /* conversions.c */
 /* Of the constant that holds the port's "scale" or "zero_point", or the array of them. */

@@ -111,33 +111,26 @@ const char *definitions(Emitter *e) {
   return text.items;
 }
 
-static const char *forwarders(Emitter *e, const char *specifiers, const char *from,
-                              const char *to) {
+static const char *forwarders(Emitter *e, const char *from, const char *to) {
   Text text = {0};
   for (size_t i = 0; i < e->functions.count; i++) {
     const PublicFunction *function = &e->functions.items[i];
-    append(e->c, &text, "%s %s {\n  %s%s_%s(%s);\n}\n", specifiers, signature(e, function, from),
-           same_text(function->result, "void") ? "" : "return ", to, function->suffix,
-           function->arguments);
+    append(e->c, &text, "%s_mlgo_linkage %s { %s%s_%s(%s); }\n", e->name,
+           signature(e, function, from), same_text(function->result, "void") ? "" : "return ", to,
+           function->suffix, function->arguments);
   }
   return text.items;
 }
 
-const char *link_to_symbols(Emitter *e) {
-  const char *symbols = e->c->options.symbols;
+const char *link_to_symbols(Emitter *e, const char *symbols) {
   Text declared = {0};
   for (size_t i = 0; i < e->functions.count; i++)
     append(e->c, &declared, "%s;\n", signature(e, &e->functions.items[i], symbols));
-  return fill_in(
-      e, "emit/link_begin.in",
-      NAMES("symbols", symbols, "prototypes", with_c_linkage(e, declared.items), "forwarders",
-            forwarders(e, "static inline __attribute__((unused))", e->name, symbols), NULL));
+  return fill_in(e, "emit/link_begin.in",
+                 NAMES("prototypes", with_c_linkage(e, declared.items), "forwarders",
+                       forwarders(e, e->name, symbols), NULL));
 }
 
-const char *define_symbols(Emitter *e) {
-  const char *symbols = e->c->options.symbols;
-  return fill_in(e, "emit/link_end.in",
-                 NAMES("symbols", symbols, "forwarders",
-                       forwarders(e, format(e->c, "%s_mlgo_export", e->name), symbols, e->name),
-                       NULL));
+const char *define_symbols(Emitter *e, const char *symbols) {
+  return fill_in(e, "emit/link_end.in", NAMES("forwarders", forwarders(e, symbols, e->name), NULL));
 }

@@ -2,7 +2,6 @@
 #include "emit/emit.h"
 
 #include "ir/interface.h"
-#include "options.h"
 
 #include <ctype.h>
 #include <mlgo/version.h>
@@ -251,7 +250,7 @@ const char *declarations(Emitter *e) {
 
 const char *implementation_begin(Emitter *e) {
   Compilation *c = e->c;
-  return format(c, "%s\n%s%s%s", implementation_mark, c->options.symbols ? link_to_symbols(e) : "",
+  return format(c, "%s%s",
                 for_each_possible_macro(e, "emit/hide_macro.in"),
                 fill_in(e, "emit/implementation_begin.in",
                         NAMES("small", c->options.small ? "1" : "0", "ieee_begin",
@@ -259,9 +258,8 @@ const char *implementation_begin(Emitter *e) {
 }
 
 const char *implementation_end(Emitter *e) {
-  return format(e->c, "%s%s%s",
+  return format(e->c, "%s%s",
                 fill_in(e, "emit/implementation_end.in",
                         NAMES("ieee_end", for_floats(e, "emit/ieee_end.in"), NULL)),
-                for_each_possible_macro(e, "emit/restore_macro.in"),
-                e->c->options.symbols ? define_symbols(e) : "");
+                for_each_possible_macro(e, "emit/restore_macro.in"));
 }

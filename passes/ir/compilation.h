@@ -43,7 +43,6 @@ typedef struct {
   Names states;               /* OUTPUT=INPUT */
   Names disabled;             /* rewrites, or "all" */
   int64_t max_rows;           /* of the open dimension; 0 if there is none */
-  const char *symbols; /* the prefix under which a header can find its functions in another file */
   bool as_source;      /* a source file, which starts with its header */
   bool external_scratch;   /* the caller passes it to each run */
   bool reuse_input;        /* a run may overwrite the inputs */

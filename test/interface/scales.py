@@ -5,6 +5,7 @@ import unittest
 from pathlib import Path
 
 import litert
+import mlgoc
 import numpy as np
 import onnx
 import onnxruntime
@@ -58,6 +59,9 @@ def convert(path, x, dtype, *flags):
     q, y, one_by_one = np.zeros(SHAPE, dtype), np.zeros_like(x), np.zeros_like(x)
     ctypes.CDLL(library).convert(*(ctypes.c_void_p(a.ctypes.data) for a in (x, q, y, one_by_one)))
     np.testing.assert_array_equal(one_by_one, y)
+    model = mlgoc.load("m.h")
+    np.testing.assert_array_equal(model.inputs["x"].quantize(x), q)
+    np.testing.assert_array_equal(model.outputs["y"].dequantize(q), y)
     return q, y
 
 
