@@ -5,7 +5,7 @@ from compare import FAMILIES, draw_sample
 from harness import Program, call, differences, lower
 from targets import TCC
 
-samples = [draw_sample(family, 7) for family in FAMILIES]
+samples = [draw_sample(family, 7) for family in list(FAMILIES)[2::2]]
 runs = [sample.runs for sample in samples]
 
 

@@ -63,6 +63,9 @@ class Batches(unittest.TestCase):
             w=(5, 7), b=(7,), v=(7, 3),
         )  # fmt: skip
         model = agrees(path)
+        inputs = draw(model, MOST)
+        alone = model(1, inputs | {"x": inputs["x"][4:5]})
+        np.testing.assert_array_equal(alone[0], model(MOST, inputs)[0][4:5])
         self.assertEqual(model(0, {})[0].shape, (0, 3))
         self.assertIsNone(model(MOST + 1, {}))
         agrees(path, "--disable=all", "--scratch=external", most=5)  # as many rows as features
