@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench import chart, machine, report
 from bench.settings import Settings
-from bench.suites import generated, memory, models, policies, readers, real, scale
+from bench.suites import generated, memory, models, policies, readers, real, scale, trees
 from bench.workspace import ROOT, Failure, version
 
 SUITES = {
@@ -20,11 +20,13 @@ SUITES = {
     "readers": readers.run,
     "unseen": generated.run_unseen,
     "operators": generated.run_operators,
+    "trees": trees.run,
     "scale": scale.run,
     "memory": memory.run,
 }
 CHARTED = "models"
 PEERS = ["litert", "iree", "onnxruntime", "openvino", "ncnn", "emx", "xla", "loops", "tflm"]
+PEERS += ["tl2cgen", "lleaves"]
 COMPILERS = ["gcc", "clang-22"]
 PACKAGES = [
     "ai-edge-litert",

@@ -20,6 +20,7 @@ bool tune_layers(Compilation *c);
 bool tabulate_bytes(Compilation *c);
 bool linearize_rescales(Compilation *c);
 bool narrow_rescales(Compilation *c);
+bool scan_trees(Compilation *c);
 bool skip_dead_rows(Compilation *c);
 bool fuse_loops(Compilation *c);
 bool skip_copies(Compilation *c);

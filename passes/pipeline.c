@@ -37,6 +37,7 @@ const Stage pipeline_stages[] = {
      NULL, true},
     {"mlgo-narrow-rescales", "Keep the other rescales by constants within 32 bits", narrow_rescales,
      NULL, true},
+    {"mlgo-scan-trees", "Scan small decision trees, many to a vector", scan_trees, NULL, true},
     {"mlgo-skip-rows", "Leave out the rows that a select discards", skip_dead_rows, NULL, true},
     {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
     {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},

@@ -29,6 +29,11 @@ from bench.workspace import run as run_command
 
 DIRECTORY = ROOT / "build" / "real"
 DTYPES = {"f32": "float32", "i8": "int8", "ui8": "uint8", "i32": "int32", "i64": "int64"}
+# No kernel or rewrite is tuned on these, so they show what carries over to other models.
+HELD_OUT = [
+    *("face_landmark", "palm_detection_lite", "selfie_segmentation", "hey_jarvis", "ocr_rec"),
+    *("minilm_quantized", "torch_gru", "sklearn_mlp", "sklearn_forest"),
+]
 SMALL_BYTES, SMALL_SECONDS = 1_000_000, 0.2
 
 
@@ -106,7 +111,7 @@ def _measure(file: Path, options: list[str], settings: Settings) -> tuple[dict[s
         ).seconds
     is_slow = size < SMALL_BYTES and lowering > SMALL_SECONDS
     return {
-        "µs per run": file.name,
+        "µs per run": file.name + (" †" if file.stem in HELD_OUT else ""),
         **{label: microseconds(time) for label, time in standings.ours.items()},
         "framework": microseconds(standings.fastest_peer()),
         "speed-up": times(speedup),
@@ -138,4 +143,6 @@ def run(settings: Settings) -> Results:
         return Results({})
     speedups = {name: speedup for name, speedup in speedups.items() if speedup}
     block = f"{table(rows)}\n\n{summary(speedups)}" if speedups else table(rows)
+    if held := {name: speedups[name] for name in HELD_OUT if name in speedups}:
+        block += f"\n\nHeld out of tuning, and marked †. {summary(held)}"
     return Results({"real models": block}, speedups)

@@ -164,6 +164,12 @@ static const Schema schemas[] = {
            ATTRIBUTES(FIELD("key_bits"), FIELD("stops_early"), FIELD("batch"), FIELD("features"),
                       FIELD("trees"), FIELD("width"), FIELD("outputs"), OFFSETS),
            .arguments = "forest"),
+    KERNEL("scan_trees",
+           OPERANDS(READ("input", 0), READ("sources", 0), READ("keys", 0), READ("sizes", 0),
+                    READ("splits", 0), READ("leaves", 0), READ("columns", 0), OUTPUT),
+           ATTRIBUTES(FIELD("batch"), FIELD("features"), FIELD("rankings"), FIELD("ranked"),
+                      FIELD("trees"), FIELD("outputs"), OFFSETS),
+           "small_trees", .has_paths = true),
 };
 
 static const Schema elementwise = {

@@ -20,6 +20,7 @@ import numpy as np
 import policies
 import quantized
 import reference
+import trees
 from draft import Draft
 from harness import UNFUSED, UNOPTIMISED, Program, ToolError, differences, lower
 from in_profile import InProfile
@@ -32,7 +33,7 @@ FAMILIES = {
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
         *(convolutions.transposed, convolutions.pools, quantized.quantized, quantized.byte_kernels),
-        *(networks.networks, networks.winograd),
+        *(networks.networks, networks.winograd, trees.trees),
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values

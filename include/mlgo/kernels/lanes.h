@@ -9,4 +9,5 @@
 #include "lanes/resize.h"
 #include "lanes/search.h"
 #include "lanes/transpose.h"
+#include "lanes/tree_scan.h"
 #include "lanes/winograd.h"

@@ -98,6 +98,14 @@ mlgo_inline int mlgo_count_true(mlgo_vi mask) {
 
 #include "counts.h"
 
+enum { mlgo_shuffles_bytes = 1 };
+
+mlgo_inline mlgo_vi mlgo_shuffle_bytes(const char *sixteen, mlgo_vi indices) {
+  indices &= -0x70707071;
+  __asm__("tbl %0.16b, {%1.16b}, %0.16b" : "+w"(indices) : "w"(mlgo_read(sixteen, 16)));
+  return indices;
+}
+
 mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
   mlgo_vl product;
   __asm__("xtn %0.2s, %0.2d" : "+w"(a));

@@ -100,3 +100,10 @@ mlgo_inline mlgo_vi mlgo_repeat128(const char *p, mlgo_index bytes) {
           : mlgo_register(mlgo_read128(p, bytes)));
   return v;
 }
+
+enum { mlgo_shuffles_bytes = 1 };
+
+mlgo_inline mlgo_vi mlgo_shuffle_bytes(const char *sixteen, mlgo_vi indices) {
+  mlgo_binary(indices, "vpshufb", mlgo_repeat128(sixteen, 16), indices);
+  return indices;
+}

@@ -10,9 +10,7 @@ mlgo_inline mlgo_vi mlgo_blend_bytes(mlgo_vi a, mlgo_vi b, mlgo_vi choice) {
 
 /* A shuffle gives zero for a negative byte, so rows 128 apart need no blend. */
 mlgo_inline mlgo_vi mlgo_look_in_row(mlgo_vi x, mlgo_vi flipped, const char *row) {
-  mlgo_binary(flipped, "vpshufb", mlgo_repeat128(row, 16), flipped);
-  mlgo_binary(x, "vpshufb", mlgo_repeat128(row + 128, 16), x);
-  return x | flipped;
+  return mlgo_shuffle_bytes(row, flipped) | mlgo_shuffle_bytes(row + 128, x);
 }
 
 mlgo_inline mlgo_vi mlgo_look_up_bytes(mlgo_vi x, const void *table) {

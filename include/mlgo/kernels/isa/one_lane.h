@@ -91,6 +91,7 @@ mlgo_inline mlgo_vi mlgo_with_lane(mlgo_vi v, int lane, int32_t x) {
 }
 
 #include "byte_table.h"
+#include "no_byte_shuffle.h"
 
 mlgo_inline mlgo_vf mlgo_f32_from_i32(mlgo_vi x) {
   return mlgo_rounded((float)x);

@@ -96,6 +96,13 @@ mlgo_inline int mlgo_count_true(mlgo_vi mask) {
 
 #include "counts.h"
 
+enum { mlgo_shuffles_bytes = 1 };
+
+mlgo_inline mlgo_vi mlgo_shuffle_bytes(const char *sixteen, mlgo_vi indices) {
+  return (mlgo_vi)__builtin_wasm_swizzle_i8x16((mlgo_vb)mlgo_read(sixteen, 16),
+                                               (mlgo_vb)(indices & -0x70707071));
+}
+
 #define mlgo_widened(v, a, b) __builtin_convertvector(mlgo_shuffle(v, v, a, b), mlgo_vl)
 
 mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {

@@ -95,6 +95,7 @@ mlgo_inline int mlgo_count_true(mlgo_vi mask) {
 }
 
 #include "counts.h"
+#include "no_byte_shuffle.h"
 
 /* The instruction is unsigned: each negative factor adds the other one, times 2^32. */
 mlgo_inline mlgo_vl mlgo_mul_even(mlgo_vi a, mlgo_vi b) {
