@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bench import chart, machine, report
 from bench.settings import Settings
+from bench.suites import cortex_m, modelled, wasm
 from bench.suites import generated, memory, models, policies, readers, real, scale, trees
 from bench.workspace import ROOT, Failure, version
 
@@ -21,6 +22,9 @@ SUITES = {
     "unseen": generated.run_unseen,
     "operators": generated.run_operators,
     "trees": trees.run,
+    "cortex-m": cortex_m.run,
+    "modelled": modelled.run,
+    "wasm": wasm.run,
     "scale": scale.run,
     "memory": memory.run,
 }
@@ -87,9 +91,8 @@ def describe_setup(compilers: list[str]) -> str:
 
 def update_docs(results: report.Results, compilers: list[str]) -> None:
     """Suites may be measured on different processors, so each block names its own."""
-    blocks = {
-        name: f"{block}\n\nMeasured on {machine.name()}." for name, block in results.blocks.items()
-    }
+    where = f"\n\nMeasured on {machine.name()}." if results.is_timed else ""
+    blocks = {name: block + where for name, block in results.blocks.items()}
     report.update_page(report.PAGE, blocks | {"setup": describe_setup(compilers)})
     report.update_page(report.README, results.headlines)
 

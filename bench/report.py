@@ -21,6 +21,7 @@ class Results:
     blocks: dict[str, str]  # Markdown, by the name of its place in the page
     speedups: dict[str, float] = field(default_factory=dict)  # over the fastest peer, by model
     headlines: dict[str, str] = field(default_factory=dict)  # blocks for the README
+    is_timed: bool = True  # or else this processor plays no part
 
 
 def figure(value: float | None, unit: str = "") -> str:

@@ -22,6 +22,7 @@ typedef mlgo_layer Layer;
   X(epilogue., has_residual) X(epilogue., has_low) X(epilogue., has_high)                          \
   X(epilogue., canonical) X(epilogue., double_round) X(epilogue., round_negatives)                 \
   X(epilogue., doubles_sums) X(epilogue., limits_products) X(epilogue., low_int)                   \
+  X(epilogue., joins_scales) \
   X(epilogue., high_int) X(epilogue., own_factor) X(epilogue., residual_factor)                    \
   X(epilogue., sum_addend) X(epilogue., sum_shift) X(epilogue., sum_low) X(epilogue., sum_high)
 // clang-format on

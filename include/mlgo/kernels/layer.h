@@ -58,7 +58,7 @@ typedef struct {
 typedef struct {
   int has_bias, has_residual, has_low, has_high, canonical;
   float low, high;
-  int rescale, double_round, round_negatives, doubles_sums, limits_products;
+  int rescale, double_round, round_negatives, doubles_sums, limits_products, joins_scales;
   int32_t low_int, high_int;
   /* An int8 residual: clamp((own * own_factor + residual * residual_factor + addend) >> shift). */
   int32_t own_factor, residual_factor, sum_addend, sum_shift, sum_low, sum_high;

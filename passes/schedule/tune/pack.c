@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <mlgo/kernels/isa/plain.h>
+#include <stdlib.h>
 
 #include <mlgo/kernels/lanes/integer.h>
 
@@ -173,17 +174,20 @@ static void choose_float_scales(Fusion *fusion, Scale *scales) {
 }
 
 MlirValue pack_scales(Compilation *c, Fusion *fusion) {
-  const Layer *layer = &fusion->layer;
+  Layer *layer = &fusion->layer;
   Scale *scales = NEW(c, Scale, layer->out_c);
   (layer->epilogue.rescale == mlgo_rescale_float ? choose_float_scales
                                                  : choose_integer_scales)(fusion, scales);
+  const bool joins = c->options.small && layer->epilogue.rescale == mlgo_rescale_narrow &&
+                     llabs(fusion->out_zero) < 1 << 20;
+  layer->epilogue.joins_scales = joins;
   const int64_t table = mlgo_table_size(layer);
   int32_t *data = NEW(c, int32_t, 3 * table);
   for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
     const Scale *scale = &scales[i % layer->out_c];
     data[i] = scale->multiplier;
-    data[table + i] = scale->shift;
+    data[table + i] = scale->shift + (joins ? (scale->addend >> (scale->shift - 1)) * 256 : 0);
     data[2 * table + i] = scale->addend;
   }
-  return build_constant(c, I32, 3 * table, data);
+  return build_constant(c, I32, (3 - joins) * table, data);
 }

@@ -41,6 +41,22 @@ typedef struct {
   mlgo_channels constants[mlgo_block_vectors];
 } mlgo_depthwise_block;
 
+mlgo_inline void mlgo_add_tap(const mlgo_layer *p, mlgo_vi *ints, mlgo_vf *floats, const char **x,
+                              const char **w) {
+  (void)floats;
+  if (!mlgo_is_float(p))
+    mlgo_add_block(ints, x, w);
+#if mlgo_float_layers
+  mlgo_unroll
+  for (int v = 0; v < mlgo_block_vectors; v++)
+    if (mlgo_is_float(p)) {
+      floats[v] = mlgo_add_product(p->fused, floats[v], mlgo_load_f32(*w, 0, mlgo_lanes),
+                                   mlgo_load_f32(*x, 0, mlgo_lanes));
+      *x += 4 * mlgo_lanes, *w += 4 * mlgo_lanes;
+    }
+#endif
+}
+
 mlgo_inline void mlgo_depthwise_pixel(const mlgo_layer *p, const mlgo_depthwise_block *b,
                                       const char *window, mlgo_index pixel) {
   const mlgo_index cell = mlgo_cell_bytes(p);
@@ -52,26 +68,14 @@ mlgo_inline void mlgo_depthwise_pixel(const mlgo_layer *p, const mlgo_depthwise_
   /* Up to nine taps are unrolled. */
   const mlgo_index rows = p->kernel_h * p->kernel_w <= 9 ? p->kernel_h : 1;
   const mlgo_index columns = p->kernel_w <= 9 ? p->kernel_w : 1, taps = rows * columns;
+  const mlgo_index next_line = p->dilation_h * b->line - p->kernel_w * p->dilation_w * cell;
+  const char *x = window, *w = b->weights;
   mlgo_no_unroll
-  for (mlgo_index ky = 0; ky < p->kernel_h; ky += rows) {
-    mlgo_no_unroll
-    for (mlgo_index kx = 0; kx < p->kernel_w; kx += columns) {
-      mlgo_unroll
-      for (mlgo_index i = 0; i < taps; i++) {
-        const char *w = b->weights + (ky * p->kernel_w + kx + i) * cell;
-        const char *x = window + (ky + i / columns) * p->dilation_h * b->line +
-                        (kx + i % columns) * p->dilation_w * cell;
-        if (!mlgo_is_float(p))
-          mlgo_add_block(ints, x, w);
-#if mlgo_float_layers
-        mlgo_unroll
-        for (int v = 0; v < mlgo_block_vectors; v++)
-          if (mlgo_is_float(p))
-            floats[v] =
-                mlgo_add_product(p->fused, floats[v], mlgo_load_f32(w, v * mlgo_lanes, mlgo_lanes),
-                                 mlgo_load_f32(x, v * mlgo_lanes, mlgo_lanes));
-#endif
-      }
+  for (mlgo_index tap = 0; tap < p->kernel_h * p->kernel_w; tap += taps) {
+    mlgo_unroll
+    for (mlgo_index i = 1; i <= taps; i++) {
+      mlgo_add_tap(p, ints, floats, &x, &w);
+      x += (p->dilation_w - 1) * cell + ((columns > 1 ? i : tap + i) % p->kernel_w ? 0 : next_line);
     }
   }
   mlgo_unroll
@@ -120,7 +124,6 @@ mlgo_inline void mlgo_depthwise_bands(const mlgo_layer *p, const mlgo_depthwise_
       const char *window = lines + y * p->stride_h * b->line;
       mlgo_no_unroll
       for (const mlgo_index end = pixel + p->out_w; pixel != end; pixel++) {
-        mlgo_hide(window);
         mlgo_depthwise_pixel(p, b, window, pixel);
         window += p->stride_w * mlgo_cell_bytes(p);
       }

@@ -19,15 +19,15 @@ mlgo_inline void mlgo_move_bytes(char *to, const char *from, mlgo_index bytes) {
 
 /* `bytes` is a multiple of four. */
 mlgo_inline void mlgo_fill_words(char *to, mlgo_index bytes, mlgo_vi v) {
-  const mlgo_index size = 4 * mlgo_lanes;
+  const mlgo_index size = 4 * mlgo_lanes, whole = bytes & -size;
   mlgo_no_unroll
-  for (; bytes >= size; bytes -= size, to += size) {
-    mlgo_write(to, size, v);
+  for (mlgo_index i = 0; i < whole; i += size) {
+    mlgo_write(to + i, size, v);
     mlgo_keep_loop();
   }
   mlgo_no_unroll
-  for (bytes = mlgo_lanes > 1 ? bytes : 0; bytes; bytes -= 4, to += 4) {
-    mlgo_write(to, 4, v);
+  for (mlgo_index i = mlgo_lanes > 1 ? whole : bytes; i < bytes; i += 4) {
+    mlgo_write(to + i, 4, v);
     mlgo_keep_loop();
   }
 }

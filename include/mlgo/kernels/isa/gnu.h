@@ -98,19 +98,19 @@ mlgo_inline void mlgo_write64(char *p, mlgo_index bytes, uint64_t all) {
     p[bytes - 1] = (char)(all >> 8 * (bytes - 1));
 }
 
+/* Not memcpy, which for Helium gcc sends through the stack. */
+typedef signed char mlgo_any_sixteen __attribute__((vector_size(16), aligned(1), may_alias));
+
 mlgo_inline mlgo_v128 mlgo_read128(const char *p, mlgo_index bytes) {
-  mlgo_v128 v;
-  if (bytes >= 16) {
-    __builtin_memcpy(&v, p, 16);
-    return v;
-  }
+  if (bytes >= 16)
+    return (mlgo_v128) * (const mlgo_any_sixteen *)p;
   const mlgo_v128 part = {mlgo_read64(p, bytes), bytes > 8 ? mlgo_read64(p + 8, bytes - 8) : 0};
   return part;
 }
 
 mlgo_inline void mlgo_write128(char *p, mlgo_index bytes, mlgo_v128 v) {
   if (bytes >= 16) {
-    __builtin_memcpy(p, &v, 16);
+    *(mlgo_any_sixteen *)p = (mlgo_any_sixteen)v;
     return;
   }
   mlgo_write64(p, bytes, v[0]);

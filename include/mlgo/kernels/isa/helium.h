@@ -135,15 +135,25 @@ mlgo_inline void mlgo_row_dots(mlgo_vi *sums, int count, const char *staged, con
 
 /* The first four channels are the bottom halves of the lanes, and the others the top. */
 mlgo_inline void mlgo_widen_block(char *to, const char *from, mlgo_index n) {
-  mlgo_vi both = mlgo_load_i8(from, 0, n);
-  __asm__("vmovnt.i32 %q0, %q1" : "+w"(both) : "w"(mlgo_load_i8(from, 4, mlgo_most(n - 4, 0))));
+  mlgo_vi both, tops;
+  if (n >= 8)
+    __asm__ volatile("vldrb.s32 %q0, [%2]\n\tvldrb.s32 %q1, [%2, #4]"
+                     : "=w"(both), "=w"(tops)
+                     : "l"(from)
+                     : "memory");
+  else
+    both = mlgo_load_i8(from, 0, n), tops = mlgo_load_i8(from, 4, n - 4);
+  __asm__("vmovnt.i32 %q0, %q1" : "+w"(both) : "w"(tops));
   mlgo_store_i32(to, 0, 4, both);
 }
 
-mlgo_inline void mlgo_add_block(mlgo_vi *sums, const char *x, const char *w) {
-  mlgo_vi product;
-  __asm__("vmullb.s16 %q2, %q3, %q4\n\tvadd.i32 %q0, %q0, %q2\n\t"
-          "vmullt.s16 %q2, %q3, %q4\n\tvadd.i32 %q1, %q1, %q2"
-          : "+&w"(sums[0]), "+&w"(sums[1]), "=&w"(product)
-          : "w"(mlgo_load_i32(x, 0, 4)), "w"(mlgo_load_i32(w, 0, 4)));
+mlgo_inline void mlgo_add_block(mlgo_vi *sums, const char **x, const char **w) {
+  mlgo_vi a, b, product;
+  __asm__ volatile("vldrw.32 %q[a], [%[x]], #16\n\tvldrw.32 %q[b], [%[w]], #16\n\t"
+                   "vmullb.s16 %q2, %q[a], %q[b]\n\tvadd.i32 %q0, %q0, %q2\n\t"
+                   "vmullt.s16 %q2, %q[a], %q[b]\n\tvadd.i32 %q1, %q1, %q2"
+                   : "+w"(sums[0]), "+w"(sums[1]),
+                     "=&w"(product), [a] "=&w"(a), [b] "=&w"(b), [x] "+r"(*x), [w] "+r"(*w)
+                   :
+                   : "memory");
 }

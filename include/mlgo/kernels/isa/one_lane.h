@@ -126,7 +126,12 @@ mlgo_inline mlgo_vf mlgo_load_f32(const void *p, mlgo_index i, mlgo_index n) {
 /* Narrow stores saturate. */
 mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
   (void)n;
-  ((mlgo_i8 *)p)[i] = (int8_t)(v < -128 ? -128 : v > 127 ? 127 : v);
+#if mlgo_gnu && defined(__arm__) && defined(__ARM_FEATURE_SAT)
+  __asm__("ssat %0, #8, %1" : "=r"(v) : "r"(v));
+#else
+  v = v < -128 ? -128 : v > 127 ? 127 : v;
+#endif
+  ((mlgo_i8 *)p)[i] = (int8_t)v;
 }
 
 mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {

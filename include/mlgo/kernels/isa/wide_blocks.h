@@ -12,10 +12,14 @@ mlgo_inline void mlgo_widen_block(char *to, const char *from, mlgo_index n) {
                          : mlgo_splat_i32(0));
 }
 
-/* Adds the products of two widened blocks to `sums`, whose channels are in order. */
-mlgo_inline void mlgo_add_block(mlgo_vi *sums, const char *x, const char *w) {
+/* Adds the products of two widened blocks to `sums`, whose channels are in order, and moves past
+   them. */
+mlgo_inline void mlgo_add_block(mlgo_vi *sums, const char **x, const char **w) {
   mlgo_unroll
   for (int v = 0; v < mlgo_block_vectors; v++)
-    sums[v] = (mlgo_vi)((mlgo_vu)sums[v] + (mlgo_vu)(mlgo_load_i16(x, v * mlgo_lanes, mlgo_lanes) *
-                                                     mlgo_load_i16(w, v * mlgo_lanes, mlgo_lanes)));
+    sums[v] =
+        (mlgo_vi)((mlgo_vu)sums[v] + (mlgo_vu)(mlgo_load_i16(*x, v * mlgo_lanes, mlgo_lanes) *
+                                               mlgo_load_i16(*w, v * mlgo_lanes, mlgo_lanes)));
+  *x += 2 * mlgo_block_vectors * mlgo_lanes;
+  *w += 2 * mlgo_block_vectors * mlgo_lanes;
 }

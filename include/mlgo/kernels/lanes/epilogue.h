@@ -16,7 +16,8 @@ mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
   return mlgo_load_i32(p->bias, (is_second ? mlgo_table_size(p) : 0) + channel, mlgo_lanes);
 }
 
-/* `scales` is three tables. */
+/* `scales` is three tables. Or it is two, and the second has the shift in its low byte, and above
+   that the addend without its trailing zeros. */
 mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index channel) {
   const mlgo_index table = mlgo_table_size(p);
   mlgo_channels c;
@@ -28,7 +29,12 @@ mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index cha
   if (p->epilogue.rescale != mlgo_keep_sums) {
     c.multiplier = mlgo_load_i32(p->scales, channel, mlgo_lanes);
     c.shift = mlgo_load_i32(p->scales, table + channel, mlgo_lanes);
-    c.addend = mlgo_load_i32(p->scales, 2 * table + channel, mlgo_lanes);
+    if (p->epilogue.joins_scales) {
+      c.addend = mlgo_shift_left_i32(c.shift >> 8, c.shift - 1);
+      c.shift &= 255;
+    } else {
+      c.addend = mlgo_load_i32(p->scales, 2 * table + channel, mlgo_lanes);
+    }
   }
   return c;
 }
