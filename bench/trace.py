@@ -71,7 +71,7 @@ def cycles(loops: Sequence[list[Instruction]], triple: str, cpu: str) -> list[fl
     for loop in loops:
         lines += ["# LLVM-MCA-BEGIN", *(re.sub(r"0x\w+ <.*", "top", each.text) for each in loop), "# LLVM-MCA-END"]
     comment = "//" if triple == "aarch64" else "#"
-    source = file_of("loops.s", "\n".join(lines).replace("# LLVM-MCA", f"{comment} LLVM-MCA"))
+    source = file_of("loops.s", "\n".join(lines).replace("# LLVM-MCA", f"{comment} LLVM-MCA") + "\n")
     options = (f"-mtriple={triple}", f"-mcpu={cpu}", f"-iterations={turns}", "-all-views=0", "-summary-view")
     report = run(llvm_tool("llvm-mca"), *options, source).stdout
     return [int(total) / turns for total in re.findall(r"Total Cycles: +(\d+)", report)]

@@ -37,8 +37,21 @@ def _products(loop: list[Instruction]) -> int:
     return sum(count for each in loop for name, count in PRODUCTS.items() if re.match(rf"{name}\s", each.text))
 
 
-def _measure(settings: Settings, model: Model, core: Core, compiler: str) -> tuple[int, float | None]:
-    """The instructions of a run, and the share of peak of its layers' inner loops."""
+@dataclass(frozen=True)
+class Measure:
+    instructions: int
+    busiest: float = 0  # the share of peak of the loop that does most products
+    overall: float = 0  # and of all loops together
+
+
+def _sums_products(loop: list[Instruction]) -> bool:
+    """Depthwise layers have no such loop, and Winograd's transforms also subtract."""
+    is_transform = any(re.match(r"fadd|fsub|vaddps|vsubps", each.text) for each in loop)
+    function = loop[0].function
+    return _products(loop) > 0 and "depthwise" not in function and not ("winograd" in function and is_transform)
+
+
+def _measure(settings: Settings, model: Model, core: Core, compiler: str) -> Measure:
     gcc = f"{core.triple}-linux-gnu-gcc"
     header = mlgoc.header(settings, model.tflite, f"--target={core.triple.replace('_', '-')}")
     command = [gcc] if compiler == "gcc" else [compiler, f"--target={core.triple}-linux-gnu"]
@@ -47,22 +60,27 @@ def _measure(settings: Settings, model: Model, core: Core, compiler: str) -> tup
     check(int(output.split()[0]), settings, model)
     total = sum(each.count for each in instructions)
     if model.arithmetic not in core.peaks:
-        return total, None
-    loops = [loop for loop in inner_loops(instructions) if _products(loop) and "depthwise" not in loop[0].function]
-    taken = cycles(loops, core.triple, core.name)
-    spent = sum(loop[0].count * each for loop, each in zip(loops, taken, strict=True))
-    done = sum(loop[0].count * _products(loop) for loop in loops)
-    return total, done / spent / core.peaks[model.arithmetic]
+        return Measure(total)
+    loops = list(filter(_sums_products, inner_loops(instructions)))
+    done = [loop[-1].count * _products(loop) for loop in loops]
+    possible = [
+        loop[-1].count * taken * core.peaks[model.arithmetic]
+        for loop, taken in zip(loops, cycles(loops, core.triple, core.name), strict=True)
+    ]
+    return Measure(total, max(done) / possible[done.index(max(done))], sum(done) / sum(possible))
 
 
 def _row(settings: Settings, counts: dict[str, Row], model: Model) -> Row:
-    shares = {"share of peak": model.name}
-    counts[model.name] = {"million instructions": model.name, "million multiply-adds": figure(model.multiply_adds / 1e6)}
+    shares = {"busiest loop / all": model.name}
+    counts[model.name] = {"millions": model.name, "multiply-adds": figure(model.multiply_adds / 1e6)}
     for core in CORES:
-        if core.triple == "aarch64" or model.arithmetic in core.peaks:
-            found = {cc: _measure(settings, model, core, cc) for cc in settings.compilers}
-            counts[model.name][core.name] = figure(max(total for total, _ in found.values()) / 1e6)
-            shares |= {f"{core.name}, {cc}": percent(share) for cc, (_, share) in found.items()}
+        if core.triple != "aarch64" and model.arithmetic not in core.peaks:
+            continue
+        found = {cc: _measure(settings, model, core, cc) for cc in settings.compilers}
+        counts[model.name][core.name] = figure(max(m.instructions for m in found.values()) / 1e6)
+        for cc, m in found.items():
+            if m.overall:
+                shares[f"{core.name}, {cc}"] = f"{percent(m.busiest)} / {percent(m.overall)}"
     return shares
 
 

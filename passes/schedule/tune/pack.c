@@ -5,7 +5,7 @@
 #include <mlgo/kernels/isa/plain.h>
 #include <stdlib.h>
 
-#include <mlgo/kernels/lanes/integer.h>
+#include <mlgo/kernels/lanes/epilogue.h>
 
 static MlirValue pack_depthwise(Compilation *c, const Layer *layer, const Constant *weights) {
   const int64_t group = layer->type == F32 ? 1 : 4, table = mlgo_table_size(layer);
@@ -97,6 +97,7 @@ MlirValue pack_bias(Compilation *c, const Fusion *fusion) {
 
 typedef struct {
   int32_t multiplier, shift, addend;
+  int64_t offset; /* to be added to the bias */
 } Scale;
 
 static int64_t rescaled(const Fusion *fusion, int64_t channel, int64_t sum) {
@@ -116,51 +117,82 @@ static void find_reach(const Fusion *fusion, int64_t channel, int64_t *low, int6
   *high = bias + totals->positive * (127 - zero) + totals->negative * (-128 - zero);
 }
 
+static int64_t narrowly_rescaled(const mlgo_epilogue *how, const Scale *scale, int64_t sum) {
+  const mlgo_channels c = {
+      .multiplier = scale->multiplier, .shift = scale->shift, .addend = scale->addend};
+  return mlgo_narrow_scale(how, &c, (int32_t)(sum + scale->offset));
+}
+
+static int64_t addend_for(int64_t zero, int64_t shift) {
+  return (2 * zero + 1) * ((int64_t)1 << (shift - 1));
+}
+
+/* Pruned channels have extreme scales and biases, but their result steps up once at most. Any scale
+   whose steps are far enough apart does that too, once the bias has lined the two up. */
+static bool imitate_one_step(const Fusion *fusion, const mlgo_epilogue *how, int64_t channel,
+                             Scale *scale) {
+  enum { SHIFT = 21 };
+  int64_t low, high;
+  find_reach(fusion, channel, &low, &high);
+  const int64_t least = rescaled(fusion, channel, low), most = rescaled(fusion, channel, high);
+  if (least == most && llabs(least) < 1 << 20) {
+    *scale = (Scale){0, 1, (int32_t)addend_for(least, 1), 0};
+    return true;
+  }
+  if (most != least + 1 || llabs(least) > 255 || high - low > 1 << 28)
+    return false;
+  int64_t step = low, own_step = 0;
+  *scale = (Scale){1 << 25, SHIFT, (int32_t)addend_for(least, SHIFT), 0};
+  for (int64_t stride = 1 << 28; stride; stride /= 2) {
+    step += step + stride < high && rescaled(fusion, channel, step + stride) == least ? stride : 0;
+    own_step += narrowly_rescaled(how, scale, own_step + stride) == least ? stride : 0;
+  }
+  scale->offset = own_step - step;
+  return narrowly_rescaled(how, scale, low) == least && narrowly_rescaled(how, scale, high) == most;
+}
+
 /* The constants of mlgo_narrow_scale, if it is exact for all of those sums. */
-static bool narrow_scale(const Fusion *fusion, int64_t channel, bool doubled, Scale *scale) {
+static bool narrow_scale(const Fusion *fusion, const mlgo_epilogue *how, int64_t channel,
+                         Scale *scale) {
   int64_t low, high;
   find_reach(fusion, channel, &low, &high);
   const int64_t multiplier = fusion->multiplier[channel].i,
-                shift = fusion->shift[channel].i - 32 + doubled;
-  if (low < INT32_MIN || high > INT32_MAX || multiplier < 0 || shift < 1 || shift > 31)
+                shift = fusion->shift[channel].i - 32 + how->doubles_sums;
+  if (low < INT32_MIN || high > INT32_MAX || multiplier < 0 || shift > 31)
     return false;
-  /* Pruned channels have extreme scales and biases, but only one result. */
-  const int64_t least = rescaled(fusion, channel, low);
-  if (least == rescaled(fusion, channel, high) && least > -(1 << 20) && least < 1 << 20) {
-    *scale = (Scale){0, 1, (int32_t)(2 * least + 1)};
-    return true;
-  }
-  const int64_t addend = ((int64_t)1 << (shift - 1)) + fusion->out_zero * ((int64_t)1 << shift);
-  *scale = (Scale){(int32_t)multiplier, (int32_t)shift, (int32_t)addend};
-  return low > -(1 << 30) && high < 1 << 30 && low - 2 + addend >= INT32_MIN &&
-         larger(high, 0) + 1 + addend <= INT32_MAX && addend - 1 >= INT32_MIN;
+  if (shift < 1)
+    return !multiplier && imitate_one_step(fusion, how, channel, scale);
+  const int64_t addend = addend_for(fusion->out_zero, shift);
+  *scale = (Scale){(int32_t)multiplier, (int32_t)shift, (int32_t)addend, 0};
+  return (low > -(1 << 30) && high < 1 << 30 && low - 2 + addend >= INT32_MIN &&
+          larger(high, 0) + 1 + addend <= INT32_MAX && addend - 1 >= INT32_MIN) ||
+         imitate_one_step(fusion, how, channel, scale);
 }
 
-static bool narrow_scales(const Fusion *fusion, bool doubled, Scale *scales) {
+static bool try_narrow_scales(Fusion *fusion, bool doubles, Scale *scales) {
+  mlgo_epilogue how = fusion->layer.epilogue;
+  how.double_round = how.rescale == mlgo_rescale_twice;
+  /* After a ReLU, how a negative sum was rounded cannot show. */
+  how.round_negatives = how.double_round && how.low_int < fusion->out_zero;
+  how.doubles_sums = doubles;
+  how.rescale = mlgo_rescale_narrow;
+  if (how.round_negatives && !doubles)
+    return false;
   for (int64_t channel = 0; channel < fusion->layer.out_c; channel++)
-    if (!narrow_scale(fusion, channel, doubled, &scales[channel]))
+    if (!narrow_scale(fusion, &how, channel, &scales[channel]))
       return false;
+  fusion->layer.epilogue = how;
   return true;
 }
 
 static void choose_integer_scales(Fusion *fusion, Scale *scales) {
-  Layer *layer = &fusion->layer;
-  const bool twice = layer->epilogue.rescale == mlgo_rescale_twice;
-  /* After a ReLU, how a negative sum was rounded cannot show. */
-  const bool round_negatives = twice && layer->epilogue.low_int < fusion->out_zero;
-  const bool doubled = round_negatives ||
-                       (twice && fusion->prefers_doubling && narrow_scales(fusion, true, scales)) ||
-                       !narrow_scales(fusion, false, scales);
-  if (!doubled || narrow_scales(fusion, true, scales)) {
-    layer->epilogue.double_round = twice;
-    layer->epilogue.round_negatives = round_negatives;
-    layer->epilogue.doubles_sums = doubled;
-    layer->epilogue.rescale = mlgo_rescale_narrow;
+  const bool doubles =
+      fusion->prefers_doubling && fusion->layer.epilogue.rescale == mlgo_rescale_twice;
+  if (try_narrow_scales(fusion, doubles, scales) || try_narrow_scales(fusion, !doubles, scales))
     return;
-  }
-  for (int64_t i = 0; i < layer->out_c; i++)
+  for (int64_t i = 0; i < fusion->layer.out_c; i++)
     scales[i] =
-        (Scale){(int32_t)fusion->multiplier[i].i, (int32_t)fusion->shift[i].i, fusion->out_zero};
+        (Scale){(int32_t)fusion->multiplier[i].i, (int32_t)fusion->shift[i].i, fusion->out_zero, 0};
 }
 
 static void choose_float_scales(Fusion *fusion, Scale *scales) {
@@ -169,7 +201,7 @@ static void choose_float_scales(Fusion *fusion, Scale *scales) {
     find_reach(fusion, i, &low, &high);
     fusion->layer.epilogue.limits_products |= (double)larger(-low, high) * fabsf(factor) > 0x1p19;
     scales[i] =
-        (Scale){mlgo_bits(factor), 0, mlgo_sub_i32(fusion->out_zero, mlgo_bits(12582912.0f))};
+        (Scale){mlgo_bits(factor), 0, mlgo_sub_i32(fusion->out_zero, mlgo_bits(12582912.0f)), 0};
   }
 }
 
@@ -178,6 +210,9 @@ MlirValue pack_scales(Compilation *c, Fusion *fusion) {
   Scale *scales = NEW(c, Scale, layer->out_c);
   (layer->epilogue.rescale == mlgo_rescale_float ? choose_float_scales
                                                  : choose_integer_scales)(fusion, scales);
+  fusion->bias = fusion->bias ? fusion->bias : NEW(c, Scalar, layer->out_c);
+  for (int64_t i = 0; i < layer->out_c; i++)
+    fusion->bias[i].i += scales[i].offset;
   const bool joins = c->options.small && layer->epilogue.rescale == mlgo_rescale_narrow &&
                      llabs(fusion->out_zero) < 1 << 20;
   layer->epilogue.joins_scales = joins;

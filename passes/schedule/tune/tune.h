@@ -46,7 +46,7 @@ bool panels_are_splat(const Layer *layer);
 MlirValue pack_panels(Compilation *c, const Layer *layer, const Constant *weights);
 const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value);
 MlirValue pack_bias(Compilation *c, const Fusion *fusion);
-/* Also picks the cheapest exact way to rescale. */
+/* Also picks the cheapest exact way to rescale, which may change the bias. */
 MlirValue pack_scales(Compilation *c, Fusion *fusion);
 
 #endif

@@ -42,7 +42,9 @@ static MlirValue packed_weights(Compilation *c, const Kernels *kernels, const La
 static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
   const bool is_tiled = machine->layout == IN_PANELS;
   const Kernels *kernels = is_tiled ? &tiled_kernels : &compact_kernels;
-  Fusion fusion = {.layer = get_layer(conv), .last = conv, .prefers_doubling = !is_tiled};
+  Fusion fusion = {.layer = get_layer(conv),
+                   .last = conv,
+                   .prefers_doubling = !is_tiled || !machine->has_dot[UNSIGNED_DOT]};
   Layer *layer = &fusion.layer;
   Constant weights;
   layer->tiling.packed = can_pack(layer, operand(conv, 1), &weights);
@@ -66,9 +68,10 @@ static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
                                ? packed_weights(c, kernels, layer, operand(conv, 1), &weights)
                                : operand(conv, 1);
   const int64_t workspace_bytes = kernels->choose_workspace(c, layer, packed);
-  const MlirValue all[] = {
-      operand(conv, 0), packed, layer->epilogue.has_bias ? pack_bias(c, &fusion) : NO_VALUE,
-      layer->epilogue.rescale ? pack_scales(c, &fusion) : NO_VALUE, fusion.residual};
+  const MlirValue scales = layer->epilogue.rescale ? pack_scales(c, &fusion) : NO_VALUE;
+  const MlirValue all[] = {operand(conv, 0), packed,
+                           layer->epilogue.has_bias ? pack_bias(c, &fusion) : NO_VALUE, scales,
+                           fusion.residual};
   Values operands = {0};
   for (size_t i = 0; i < COUNT_OF(all); i++)
     if (all[i].ptr)

@@ -25,7 +25,7 @@ mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
 }
 
 mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
-  __asm__("sqxtn %0.4h, %0.4s\n\tsqxtn %0.8b, %0.8h" : "+w"(v));
+  __asm__("sqxtn %0.4h, %1.4s\n\tsqxtn %0.8b, %0.8h" : "=w"(v) : "w"(v));
   mlgo_write((char *)p + i, n, v);
 }
 
@@ -36,13 +36,13 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
 
 mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
   if (size == 1 && !upper)
-    __asm__("zip1 %0.16b, %0.16b, %1.16b" : "+w"(a) : "w"(b));
+    __asm__("zip1 %0.16b, %1.16b, %2.16b" : "=w"(a) : "w"(a), "w"(b));
   else if (size == 1)
-    __asm__("zip2 %0.16b, %0.16b, %1.16b" : "+w"(a) : "w"(b));
+    __asm__("zip2 %0.16b, %1.16b, %2.16b" : "=w"(a) : "w"(a), "w"(b));
   else if (!upper)
-    __asm__("zip1 %0.8h, %0.8h, %1.8h" : "+w"(a) : "w"(b));
+    __asm__("zip1 %0.8h, %1.8h, %2.8h" : "=w"(a) : "w"(a), "w"(b));
   else
-    __asm__("zip2 %0.8h, %0.8h, %1.8h" : "+w"(a) : "w"(b));
+    __asm__("zip2 %0.8h, %1.8h, %2.8h" : "=w"(a) : "w"(a), "w"(b));
   return a;
 }
 

@@ -25,12 +25,13 @@ mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
   return sum;
 }
 
-/* The same, with one quad of `x` for every lane. */
+/* The same, with one quad of `x` for every lane. It is volatile, or gcc reorders a tile and
+   spills it. */
 mlgo_inline mlgo_vi mlgo_dot_lane(mlgo_vi sum, mlgo_two_words x, int lane, mlgo_vi w) {
   if (lane)
-    __asm__(mlgo_sdot(0x4fa0e000, "4b[1]") : "+w"(sum) : "w"(w), "w"(x));
+    __asm__ volatile(mlgo_sdot(0x4fa0e000, "4b[1]") : "+w"(sum) : "w"(w), "w"(x));
   else
-    __asm__(mlgo_sdot(0x4f80e000, "4b[0]") : "+w"(sum) : "w"(w), "w"(x));
+    __asm__ volatile(mlgo_sdot(0x4f80e000, "4b[0]") : "+w"(sum) : "w"(w), "w"(x));
   return sum;
 }
 

@@ -7,7 +7,8 @@
 #pragma once
 
 /* Whether the tile's pixels go in pairs through a matrix product. */
-#define mlgo_takes_pairs(p, t) (mlgo_matrix_dot && (p)->ways <= 2 && (t)->count > 1)
+#define mlgo_takes_pairs(p, t)                                                                     \
+  (mlgo_matrix_dot && (p)->ways <= 2 && (t)->count > 1 && (p)->kernel_w * (p)->in_c > 4)
 
 #if mlgo_multiplies_by_lane
 mlgo_inline void mlgo_load_two_words(const mlgo_layer *p, const mlgo_tile *t, const char *weights,
@@ -55,6 +56,9 @@ mlgo_inline void mlgo_turn_of_pairs(const mlgo_layer *p, const mlgo_tile *t, mlg
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
     mlgo_load_two_words(p, t, weights, v, bytes, w);
+    if (p->ways == 2) /* one at a time: a load of two takes more of the decoder's slots */
+      w[0] = *(const volatile mlgo_weights *)mlgo_vector_at(t, weights, 2 * v),
+      w[1] = *(const volatile mlgo_weights *)mlgo_vector_at(t, weights, 2 * v + 1);
     mlgo_unroll
     for (int m = 0; m < count + count % 2; m++)
       sums->ints[m * vectors + v] =

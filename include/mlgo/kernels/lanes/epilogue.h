@@ -9,6 +9,8 @@
 typedef struct {
   mlgo_vi bias, multiplier, shift, addend;
   mlgo_vf low, high;
+  char *output; /* what pixels and channels count from */
+  const char *residual;
 } mlgo_channels;
 
 mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
@@ -22,6 +24,8 @@ mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index cha
   const mlgo_index table = mlgo_table_size(p);
   mlgo_channels c;
   c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
+  c.output = (char *)p->output;
+  c.residual = (const char *)p->residual;
   c.low = mlgo_splat_f32(p->epilogue.low);
   c.high = mlgo_splat_f32(p->epilogue.high);
   if (p->epilogue.has_bias)
@@ -44,22 +48,23 @@ mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, ml
   if (p->epilogue.has_bias)
     sum = mlgo_add_f32(sum, mlgo_from_bits(c->bias));
   if (p->epilogue.has_residual)
-    sum = mlgo_add_f32(sum, mlgo_load_f32(p->residual, pixel * p->out_c + channel, n));
+    sum = mlgo_add_f32(sum, mlgo_load_f32(c->residual, pixel * p->out_c + channel, n));
   if (p->epilogue.has_low)
     sum = mlgo_larger(c->low, sum);
   if (p->epilogue.has_high)
     sum = mlgo_smaller(c->high, sum);
-  mlgo_store_f32(p->output, pixel * p->out_stride + channel, n,
+  mlgo_store_f32(c->output, pixel * p->out_stride + channel, n,
                  p->epilogue.canonical ? mlgo_canonical_f32(sum) : sum);
 }
 
 /* TOSA's rescale when the shift is above 31 and |sum| < 2^30. The first 32 bits of the shift come
    free, as the high half of a product; `addend` holds the rounding and the zero point. Doubling
    the sum keeps one more bit, which a shift of 32 and the rounding of negative sums both need. */
-mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum) {
-  const mlgo_vi high = mlgo_high_product(sum, c->multiplier, c->addend, p->epilogue.doubles_sums,
-                                         p->epilogue.double_round);
-  return (p->epilogue.round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
+mlgo_inline mlgo_vi mlgo_narrow_scale(const mlgo_epilogue *how, const mlgo_channels *c,
+                                      mlgo_vi sum) {
+  const mlgo_vi high =
+      mlgo_high_product(sum, c->multiplier, c->addend, how->doubles_sums, how->double_round);
+  return (how->round_negatives ? mlgo_add_i32(high, sum >> 31) : high) >> c->shift;
 }
 
 /* The multiplier is a float. Adding 1.5 * 2^23 rounds the product, and leaves it in the low bits;
@@ -83,7 +88,7 @@ mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi 
 mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum,
                                  mlgo_index pixel, mlgo_index channel, mlgo_index n) {
   if (p->epilogue.rescale == mlgo_rescale_narrow)
-    sum = mlgo_narrow_scale(p, c, sum);
+    sum = mlgo_narrow_scale(&p->epilogue, c, sum);
   else if (p->epilogue.rescale == mlgo_rescale_float)
     sum = mlgo_float_scale(p, c, sum);
   else if (p->epilogue.rescale == mlgo_rescale_once)
@@ -95,6 +100,6 @@ mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, ml
   if (p->epilogue.has_high)
     sum = mlgo_min_i32(sum, mlgo_splat_i32(p->epilogue.high_int));
   if (p->epilogue.has_residual)
-    sum = mlgo_add_residual(p, sum, mlgo_load_i8(p->residual, pixel * p->out_c + channel, n));
-  mlgo_store(p->out_type, p->output, pixel * p->out_stride + channel, n, sum);
+    sum = mlgo_add_residual(p, sum, mlgo_load_i8(c->residual, pixel * p->out_c + channel, n));
+  mlgo_store(p->out_type, c->output, pixel * p->out_stride + channel, n, sum);
 }

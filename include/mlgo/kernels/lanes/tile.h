@@ -239,14 +239,23 @@ mlgo_inline mlgo_vf mlgo_late_splat(float x) {
 
 mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums) {
   const int count = t->count, spread = mlgo_spread(p), outputs = (t->vectors + spread - 1) / spread;
-  mlgo_index word = t->word;
+  const mlgo_index size = mlgo_size_of(p->out_type), pixel = t->pixels[0];
+  mlgo_index first = t->word / p->ways;
   if (count > 2)
-    mlgo_hide(word); /* or the channels' constants are loaded early, and crowd out the sums */
+    mlgo_hide(first); /* or the channels' constants are loaded early, and crowd out the sums */
+  /* From here, every store is a constant distance away. */
+  char *output = (char *)p->output + (pixel * p->out_stride + first) * size;
+  const char *residual = (const char *)p->residual;
+  if (p->epilogue.has_residual)
+    residual += (pixel * p->out_c + first) * mlgo_size_of(p->type);
+  if (count > 2)
+    mlgo_hide(output);
   mlgo_unroll
   for (int i = 0; i < outputs; i++) {
-    const mlgo_index channel = word / p->ways + i * mlgo_lanes;
+    const mlgo_index channel = i * mlgo_lanes;
     const mlgo_index n = mlgo_least(mlgo_lanes, t->words / p->ways - i * mlgo_lanes);
-    mlgo_channels c = mlgo_load_channels(p, channel);
+    mlgo_channels c = mlgo_load_channels(p, first + channel);
+    c.output = output, c.residual = residual;
     if (mlgo_is_crowded(p, t) && p->epilogue.has_low)
       c.low = mlgo_late_splat(p->epilogue.low);
     if (mlgo_is_crowded(p, t) && p->epilogue.has_high)
@@ -257,7 +266,8 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
         continue;
 #if mlgo_float_layers
       if (mlgo_is_float(p))
-        mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * spread), t->pixels[m], channel, n);
+        mlgo_finish_f32(p, &c, mlgo_add_ways(p, t, sums, m, i * spread), t->pixels[m] - pixel,
+                        channel, n);
 #endif
 #if mlgo_byte_layers
       if (!mlgo_is_float(p))
@@ -265,7 +275,7 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
             p, &c,
             spread == 1 ? sums->ints[m * t->vectors + i]
                         : mlgo_add_i32(mlgo_bits(mlgo_add_ways(p, t, sums, m, i * spread)), c.bias),
-            t->pixels[m], channel, n);
+            t->pixels[m] - pixel, channel, n);
 #endif
     }
   }
@@ -273,11 +283,11 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
 
 mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t) {
   const int count = t->count + (mlgo_takes_pairs(p, t) && t->count % 2), vectors = t->vectors;
-  mlgo_index word = t->word;
+  mlgo_index first = t->word / p->ways;
   mlgo_vf zero = mlgo_is_crowded(p, t) ? mlgo_late_splat(0.0f) : mlgo_splat_f32(0.0f);
   mlgo_sums sums;
   if (count > 2)
-    mlgo_hide(word);
+    mlgo_hide(first);
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
     mlgo_unroll
@@ -287,9 +297,8 @@ mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, cons
       if (mlgo_is_float(p))
         sums.floats[m * t->vectors + v] = zero;
       else
-        sums.ints[m * t->vectors + v] = mlgo_spread(p) == 1
-                                            ? mlgo_load_bias(p, word / p->ways + v * mlgo_lanes)
-                                            : mlgo_splat_i32(0);
+        sums.ints[m * t->vectors + v] =
+            mlgo_spread(p) == 1 ? mlgo_load_bias(p, first + v * mlgo_lanes) : mlgo_splat_i32(0);
     }
   }
 #if mlgo_matrix_dot
