@@ -2,13 +2,10 @@
 
 #include <string.h>
 
-/* Of the types that are stored alike, the first is the one that the C type stands for. */
 static const Element elements[] = {
-    {"i64", "int64_t", 8},   {"f32", "float", 4},     {"i32", "int32_t", 4},
-    {"i16", "int16_t", 2},   {"i8", "int8_t", 1},     {"ui64", "uint64_t", 8},
-    {"ui32", "uint32_t", 4}, {"ui16", "uint16_t", 2}, {"ui8", "uint8_t", 1},
-    {"f64", "double", 8},    {"i1", "uint8_t", 1},    {"i48", "int64_t", 8},
-    {"f16", "uint16_t", 2},  {"bf16", "uint16_t", 2}, {NULL, NULL, 0},
+#define MLGO_ELEMENT(tag, name, c_type, storage, bits, bytes, ...) {name, c_type, bytes},
+#include <mlgo/elements.def>
+    {NULL, NULL, 0},
 };
 
 const Element *mlgo_element(const char *name) {

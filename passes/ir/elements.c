@@ -4,21 +4,8 @@
 #include <string.h>
 
 const ElementInfo elements[UNKNOWN_ELEMENT] = {
-    [I1] = {"i1", "uint8_t", I1, 1, 1, false, false},
-    [I4] = {"i4", "int8_t", I8, 4, 1, false, false},
-    [I8] = {"i8", "int8_t", I8, 8, 1, false, false},
-    [I16] = {"i16", "int16_t", I16, 16, 2, false, false},
-    [I32] = {"i32", "int32_t", I32, 32, 4, false, false},
-    [I48] = {"i48", "int64_t", I64, 48, 8, false, false},
-    [I64] = {"i64", "int64_t", I64, 64, 8, false, false},
-    [U8] = {"ui8", "uint8_t", I8, 8, 1, false, true},
-    [U16] = {"ui16", "uint16_t", I16, 16, 2, false, true},
-    [U32] = {"ui32", "uint32_t", I32, 32, 4, false, true},
-    [U64] = {"ui64", "uint64_t", I64, 64, 8, false, true},
-    [F16] = {"f16", "uint16_t", I16, 16, 2, true, false},
-    [BF16] = {"bf16", "uint16_t", I16, 16, 2, true, false},
-    [F64] = {"f64", "double", I64, 64, 8, true, false},
-    [F32] = {"f32", "float", F32, 32, 4, true, false},
+#define MLGO_ELEMENT(tag, ...) [tag] = {__VA_ARGS__},
+#include <mlgo/elements.def>
 };
 
 static Element integer_element(unsigned bits, bool is_unsigned) {

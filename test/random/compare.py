@@ -18,6 +18,7 @@ import layouts
 import networks
 import numpy as np
 import policies
+import pruned
 import quantized
 import reference
 import trees
