@@ -16,22 +16,22 @@ import reference
 import report
 from elements import bits
 from harness import Program, ToolError, lower
-from targets import CLANG, GCC, flags_in_turn, native_isas
+from targets import find_path, flags_in_turn, native_isas
 
 CASES_PER_MODEL = 40
 
 
 def choose_target(options, turn):
     """Batches take turns at the instruction-set paths, the flags and the compilers."""
-    lap, path = divmod(turn, len(native_isas()))
-    compiler = (GCC, CLANG)[turn % 2]
-    return compiler.flags(*flags_in_turn(lap + path, options.cflags)).isa(native_isas()[path])
+    lap, path = divmod(turn, len(options.paths))
+    target = find_path(options.paths[path], clang=(turn + lap * (len(options.paths) % 2 == 0)) % 2)
+    return target.flags(*flags_in_turn(lap + path, options.cflags))
 
 
 def run_compiled(batch, target):
     """Returns each case's outputs."""
     models = [reference.deserialize(case.directory / "test.tosa") for case in batch]
-    header = lower(batches.merge(models), batch[0].directory / f"batch{len(batch)}.h")
+    header = lower(batches.merge(models), batch[0].directory / f"batch{len(batch)}.h", *target.options)
     inputs = [
         reference.load(case.directory / file)
         for case in batch
@@ -67,12 +67,14 @@ def verify(case, outputs):
 
 def check(options, turns, batch):
     complaints = []
-    target = choose_target(options, turns[batch[0].directory])
-    for case, outputs in zip(batch, run_compiled(batch, target), strict=True):
-        try:
-            verify(case, list(map(spoil, outputs)) if options.spoil else outputs)
-        except ToolError as error:
-            complaints.append(str(error))
+    first = turns[batch[0].directory]
+    for turn in range(first, first + (len(options.paths) if options.everywhere else 1)):
+        target = choose_target(options, turn)
+        for case, outputs in zip(batch, run_compiled(batch, target), strict=True):
+            try:
+                verify(case, list(map(spoil, outputs)) if options.spoil else outputs)
+            except ToolError as error:
+                complaints.append(f"{error} ({target})")
     return complaints
 
 
@@ -82,6 +84,8 @@ def parse_options():
     parser.add_argument("--count", type=int, default=1, help="cases per operator, type and round")
     parser.add_argument("--operators", default=".*", metavar="REGEX")
     parser.add_argument("--cflags", help="default: -O2 and -O0 in turn")
+    parser.add_argument("--paths", nargs="+", default=native_isas(), help="others are emulated")
+    parser.add_argument("--everywhere", action="store_true", help="run each case on every path")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the cases here")
     parser.add_argument("--table", type=Path, metavar="PAGE", help="rewrite this page's table")
     parser.add_argument("--check-table", type=Path, metavar="PAGE", help="fail if it is stale")

@@ -8,7 +8,7 @@ Warnings are errors in every build.
 import argparse
 import re
 import sys
-from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,7 @@ from elements import random_bits, random_values
 from graph import Graph
 from harness import UNFUSED, Program, ToolError, differences, lower
 from run_model import parse_options, read_sections
-from targets import AARCH64, CLANG, CLANGXX, GCC, GXX, S390X, TCC, native_isas
+from targets import AARCH64, CLANG, CLANG_AARCH64, CLANGXX, GCC, GXX, S390X, TCC, native_isas, other_paths
 
 sys.path.append(str(Path(__file__).resolve().parent.with_name("random")))
 import compare
@@ -48,16 +48,15 @@ def all_targets():
         "g++": GXX,
         "clang++": CLANGXX,
         "g++-fast-math": GXX.flags("-O1", "-ffast-math"),
-        "aarch64-NEON": AARCH64.flags("-O2").isa("NEON"),
         "aarch64-PLAIN": AARCH64.flags("-O2").isa("PLAIN"),
         "aarch64-fast-math": AARCH64.flags("-O2", "-ffast-math"),
-        "clang-aarch64-fast-math": replace(AARCH64, command=CLANG.command).flags(
-            "--target=aarch64-linux-gnu", "-static", "-O2", "-ffast-math"
-        ),
+        "clang-aarch64-fast-math": CLANG_AARCH64.flags("-O2", "-ffast-math"),
         "s390x": S390X.flags("-O2"),
         "s390x-c99": S390X.flags("-O1", "-std=c99"),  # evaluates float expressions as double
     }
     for name, compiler in COMPILERS.items():
+        for path, target in other_paths(clang=compiler is CLANG).items():
+            targets[f"{name}-{path}"] = target.flags("-O3" if path == "HELIUM" else "-O2")
         targets[f"{name}-sanitized"] = compiler.sanitized()
         targets[f"{name}-native"] = compiler.flags("-O3", *EAGER)
         targets |= {f"{name}-O{level}": compiler.flags(f"-O{level}") for level in "0123sg"}
@@ -106,9 +105,9 @@ def models(graph_count):
             yield sample.name, sample.text, [UNFUSED] if (index + seed) % 3 == 2 else []
 
 
-def lower_models(scratch, graph_count, mode, only=""):
+def lower_models(scratch, graph_count, mode, only="", *packing):
     return [
-        lower(text, scratch / f"{name}.h", *options, mode)
+        lower(text, scratch / f"{name}.h", *options, mode, *packing)
         for name, text, options in models(graph_count)
         if re.match(only, name)
     ]
@@ -132,9 +131,13 @@ def main():
     parser.add_argument("--models", default="", metavar="REGEX")
     options = parser.parse_intermixed_args()
 
-    headers = lower_models(
-        options.scratch, options.graphs, f"--optimize={options.optimize}", options.models
-    )
+    @cache
+    def packed(*packing):
+        folder = options.scratch.joinpath(*(word.partition("=")[2] for word in packing))
+        mode = f"--optimize={options.optimize}"
+        return lower_models(folder, options.graphs, mode, options.models, *packing)
+
+    headers = packed()
     baseline = Program(headers, TCC)
     rng = np.random.default_rng(1)
     runs = [draw_runs(rng, signature) for signature in baseline.signatures]
@@ -142,7 +145,7 @@ def main():
     failures = 0
     for name in options.targets:
         try:
-            results = Program(headers, targets[name]).run(runs)
+            results = Program(packed(*targets[name].options), targets[name]).run(runs)
             complaints = [
                 f"{header}: {difference}"
                 for header, *pair in zip(headers, results, expected, strict=True)

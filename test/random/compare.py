@@ -34,7 +34,7 @@ FAMILIES = {
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
         *(convolutions.transposed, convolutions.pools, quantized.quantized, quantized.byte_kernels),
-        *(networks.networks, networks.winograd, trees.trees),
+        *(networks.networks, networks.winograd, trees.trees, pruned.pruned),
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values

@@ -61,7 +61,7 @@ S390X = Target(("s390x-linux-gnu-gcc", "-static", *WARNINGS), ("qemu-s390x",), b
 CLANG_AARCH64 = replace(AARCH64, command=CLANG.command).flags("--target=aarch64-linux-gnu", "-static")
 WASM = Target(
     (*CLANG.command, "--target=wasm32-wasip1", "-isystem", "/usr/include/wasm32-wasi", "-L/usr/lib/wasm32-wasi", "-B/usr/lib/wasm32-wasi"),
-    (sys.executable, SUPPORT / "wasi.py"),
+    (Path(sys.prefix).with_name("test") / "bin" / "python", SUPPORT / "wasi.py"),
     options=("--target=wasm32",),
 )
 # Each core's board in qemu, and where that has room for a program.

@@ -111,13 +111,6 @@
 #define mlgo_clang_avx512(lanes) ((lanes) == 16)
 #endif
 
-/* Helium's float instructions flush subnormals, and compilers vectorise with them all the same. */
-#if mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
-#define mlgo_vectors_flush 1
-#else
-#define mlgo_vectors_flush 0
-#endif
-
 /* Scratch bytes hold tensors of one type after another. */
 #if mlgo_gnu
 #define mlgo_may_alias __attribute__((may_alias))

@@ -31,9 +31,7 @@ mlgo_inline mlgo_vf mlgo_from_bits(mlgo_vi bits) {
 }
 
 /* A macro, since a function's result would again be taken for finite. */
-#if mlgo_vectors_flush
-#define mlgo_forget(x) __extension__({ mlgo_settle(x); })
-#elif defined(__clang__) && __clang_major__ >= 9
+#if defined(__clang__) && __clang_major__ >= 9
 #define mlgo_forget(x) ((x) = __builtin_bit_cast(mlgo_vf, mlgo_bits(x)))
 #else
 #define mlgo_forget(x) ((void)0)

@@ -28,6 +28,10 @@ typedef uint64_t mlgo_v128 __attribute__((vector_size(16)));
 
 #define mlgo_mask(comparison) ((mlgo_vi)(comparison))
 
+#define mlgo_operate(a, operator, name, b) ((a) operator(b))
+
+#define mlgo_compare mlgo_operate
+
 #ifdef __clang__
 #define mlgo_shuffle(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else

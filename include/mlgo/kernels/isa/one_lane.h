@@ -45,13 +45,35 @@ typedef uint64_t mlgo_vul;
 #define mlgo_settle(x) __asm__("" : "+m"(x))
 #endif
 
+/* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
+   subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
+   out. */
+#if mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
+#define mlgo_operate(a, operator, name, b)                                                         \
+  __extension__({                                                                                  \
+    float result;                                                                                  \
+    __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
+    result;                                                                                        \
+  })
+#define mlgo_compare(a, operator, name, b)                                                         \
+  __extension__({                                                                                  \
+    int32_t holds;                                                                                 \
+    __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
+            : "=r"(holds)                                                                          \
+            : "t"(a), "t"(b)                                                                       \
+            : "cc");                                                                               \
+    holds;                                                                                         \
+  })
+#else
+#define mlgo_operate(a, operator, name, b) ((a) operator(b))
+#define mlgo_compare mlgo_operate
+#endif
+
 #include "bits.h"
 
-/* Rounds a sum or quotient on machines that would keep more bits, such as the x87, and keeps it
-   out of vectors that flush subnormals. */
+/* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
 mlgo_inline mlgo_vf mlgo_rounded(mlgo_vf x) {
-#if mlgo_vectors_flush ||                                                                          \
-    (defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2))
+#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   mlgo_settle(x);
 #endif
   return x;
@@ -205,14 +227,14 @@ mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
 /* These two give `b` when either is NaN or both are zero. No pragma reaches clang's ?: operator. */
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
   mlgo_forget(a), mlgo_forget(b);
-  if (a > b)
+  if (mlgo_compare(a, >, "gt", b))
     return a;
   return b;
 }
 
 mlgo_inline mlgo_vf mlgo_smaller(mlgo_vf a, mlgo_vf b) {
   mlgo_forget(a), mlgo_forget(b);
-  if (a < b)
+  if (mlgo_compare(b, >, "gt", a))
     return a;
   return b;
 }
@@ -250,7 +272,7 @@ mlgo_inline mlgo_vf mlgo_sqrt(mlgo_vf x) {
 /* How many lanes compare true. */
 mlgo_inline int mlgo_count_at_least(mlgo_vf a, mlgo_vf b) {
   mlgo_forget(a);
-  return a >= b;
+  return mlgo_compare(a, >=, "ge", b);
 }
 
 mlgo_inline int mlgo_count_above(mlgo_vi a, mlgo_vi b) {

@@ -5,18 +5,18 @@
 #include "integer.h"
 
 mlgo_inline mlgo_vf mlgo_add_f32(mlgo_vf a, mlgo_vf b) {
-  return mlgo_rounded(a + b);
+  return mlgo_rounded(mlgo_operate(a, +, "add", b));
 }
 
 mlgo_inline mlgo_vf mlgo_sub_f32(mlgo_vf a, mlgo_vf b) {
-  return mlgo_rounded(a - b);
+  return mlgo_rounded(mlgo_operate(a, -, "sub", b));
 }
 
 mlgo_inline mlgo_vf mlgo_mul_f32(mlgo_vf a, mlgo_vf b) {
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
   mlgo_forget(a), mlgo_forget(b); /* or a product with zero is taken for zero */
 #endif
-  mlgo_vf product = a * b;
+  mlgo_vf product = mlgo_operate(a, *, "mul", b);
   mlgo_settle(product);
   return product;
 }
@@ -80,17 +80,17 @@ mlgo_inline mlgo_vf mlgo_copy_sign(mlgo_vf magnitude, mlgo_vf sign) {
 
 mlgo_inline mlgo_vi mlgo_equal_f32(mlgo_vf a, mlgo_vf b) {
   mlgo_forget(a), mlgo_forget(b);
-  return mlgo_mask(a == b);
+  return mlgo_mask(mlgo_compare(a, ==, "eq", b));
 }
 
 mlgo_inline mlgo_vi mlgo_greater_f32(mlgo_vf a, mlgo_vf b) {
   mlgo_forget(a), mlgo_forget(b);
-  return mlgo_mask(a > b);
+  return mlgo_mask(mlgo_compare(a, >, "gt", b));
 }
 
 mlgo_inline mlgo_vi mlgo_at_least_f32(mlgo_vf a, mlgo_vf b) {
   mlgo_forget(a), mlgo_forget(b);
-  return mlgo_mask(a >= b);
+  return mlgo_mask(mlgo_compare(a, >=, "ge", b));
 }
 
 mlgo_inline mlgo_vi mlgo_is_exactly(mlgo_vf a, float b) {
@@ -104,7 +104,7 @@ mlgo_inline mlgo_vi mlgo_is_below(mlgo_vf a, float b) {
 mlgo_inline mlgo_vi mlgo_is_nan(mlgo_vf a) {
   mlgo_forget(a);
   const mlgo_vf same = a;
-  return ~mlgo_mask(a == same);
+  return ~mlgo_mask(mlgo_compare(a, ==, "eq", same));
 }
 
 mlgo_inline mlgo_vf mlgo_select_f32(mlgo_vi mask, mlgo_vf a, mlgo_vf b) {
