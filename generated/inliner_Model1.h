@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model1_AACD9346FEB35747
-#define MLGO_inliner_Model1_AACD9346FEB35747
+#ifndef MLGO_inliner_Model1_29AD343D169AEBBE
+#define MLGO_inliner_Model1_29AD343D169AEBBE
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -177,6 +177,46 @@ public:
 #endif
 
 /* The rest of this file is the implementation. */
+
+/* In a file where MLGO_LINK_inliner_Model1 is 1, the model is not compiled, but called in the file
+   where that is 2. A macro that changes the model's code keeps it here. */
+#if defined(MLGO_LINK_inliner_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) &&             \
+    !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
+#define inliner_Model1_mlgo_link MLGO_LINK_inliner_Model1
+#ifdef __cplusplus
+extern "C" {
+#endif
+void MLGO_inliner_Model1_29AD343D169AEBBE_init(inliner_Model1_t *instance);
+void MLGO_inliner_Model1_29AD343D169AEBBE_run(inliner_Model1_t *instance);
+void *MLGO_inliner_Model1_29AD343D169AEBBE_input(inliner_Model1_t *instance, const char *name);
+void *MLGO_inliner_Model1_29AD343D169AEBBE_output(inliner_Model1_t *instance, const char *name);
+const inliner_Model1_mlgo_model *MLGO_inliner_Model1_29AD343D169AEBBE_describe(void);
+#ifdef __cplusplus
+}
+#endif
+#else
+#define inliner_Model1_mlgo_link 0
+#endif
+#if inliner_Model1_mlgo_link == 1
+#define inliner_Model1_mlgo_linkage static inline __attribute__((unused))
+inliner_Model1_mlgo_linkage void inliner_Model1_init(inliner_Model1_t *instance) {
+  MLGO_inliner_Model1_29AD343D169AEBBE_init(instance);
+}
+inliner_Model1_mlgo_linkage void inliner_Model1_run(inliner_Model1_t *instance) {
+  MLGO_inliner_Model1_29AD343D169AEBBE_run(instance);
+}
+inliner_Model1_mlgo_linkage void *inliner_Model1_input(inliner_Model1_t *instance,
+                                                       const char *name) {
+  return MLGO_inliner_Model1_29AD343D169AEBBE_input(instance, name);
+}
+inliner_Model1_mlgo_linkage void *inliner_Model1_output(inliner_Model1_t *instance,
+                                                        const char *name) {
+  return MLGO_inliner_Model1_29AD343D169AEBBE_output(instance, name);
+}
+inliner_Model1_mlgo_linkage const inliner_Model1_mlgo_model *inliner_Model1_describe(void) {
+  return MLGO_inliner_Model1_29AD343D169AEBBE_describe();
+}
+#else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
 #ifdef __clang__
@@ -541,5 +581,37 @@ inliner_Model1_mlgo_api const inliner_Model1_mlgo_model *inliner_Model1_describe
 #ifdef __clang__
 #pragma clang diagnostic pop
 #endif
+
+#endif
+#if inliner_Model1_mlgo_link == 2
+/* Each library of a program may have a copy. */
+#ifdef _WIN32
+#define inliner_Model1_mlgo_linkage
+#else
+#define inliner_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
+#endif
+inliner_Model1_mlgo_linkage void
+MLGO_inliner_Model1_29AD343D169AEBBE_init(inliner_Model1_t *instance) {
+  inliner_Model1_init(instance);
+}
+inliner_Model1_mlgo_linkage void
+MLGO_inliner_Model1_29AD343D169AEBBE_run(inliner_Model1_t *instance) {
+  inliner_Model1_run(instance);
+}
+inliner_Model1_mlgo_linkage void *
+MLGO_inliner_Model1_29AD343D169AEBBE_input(inliner_Model1_t *instance, const char *name) {
+  return inliner_Model1_input(instance, name);
+}
+inliner_Model1_mlgo_linkage void *
+MLGO_inliner_Model1_29AD343D169AEBBE_output(inliner_Model1_t *instance, const char *name) {
+  return inliner_Model1_output(instance, name);
+}
+inliner_Model1_mlgo_linkage const inliner_Model1_mlgo_model *
+MLGO_inliner_Model1_29AD343D169AEBBE_describe(void) {
+  return inliner_Model1_describe();
+}
+#endif
+#undef inliner_Model1_mlgo_linkage
+#undef inliner_Model1_mlgo_link
 
 #endif

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_inliner_Model2_A28EA7AC1D9B7D0D
-#define MLGO_inliner_Model2_A28EA7AC1D9B7D0D
+#ifndef MLGO_inliner_Model2_9451262E647D92F4
+#define MLGO_inliner_Model2_9451262E647D92F4
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -175,6 +175,46 @@ public:
 #endif
 
 /* The rest of this file is the implementation. */
+
+/* In a file where MLGO_LINK_inliner_Model2 is 1, the model is not compiled, but called in the file
+   where that is 2. A macro that changes the model's code keeps it here. */
+#if defined(MLGO_LINK_inliner_Model2) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) &&             \
+    !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
+#define inliner_Model2_mlgo_link MLGO_LINK_inliner_Model2
+#ifdef __cplusplus
+extern "C" {
+#endif
+void MLGO_inliner_Model2_9451262E647D92F4_init(inliner_Model2_t *instance);
+void MLGO_inliner_Model2_9451262E647D92F4_run(inliner_Model2_t *instance);
+void *MLGO_inliner_Model2_9451262E647D92F4_input(inliner_Model2_t *instance, const char *name);
+void *MLGO_inliner_Model2_9451262E647D92F4_output(inliner_Model2_t *instance, const char *name);
+const inliner_Model2_mlgo_model *MLGO_inliner_Model2_9451262E647D92F4_describe(void);
+#ifdef __cplusplus
+}
+#endif
+#else
+#define inliner_Model2_mlgo_link 0
+#endif
+#if inliner_Model2_mlgo_link == 1
+#define inliner_Model2_mlgo_linkage static inline __attribute__((unused))
+inliner_Model2_mlgo_linkage void inliner_Model2_init(inliner_Model2_t *instance) {
+  MLGO_inliner_Model2_9451262E647D92F4_init(instance);
+}
+inliner_Model2_mlgo_linkage void inliner_Model2_run(inliner_Model2_t *instance) {
+  MLGO_inliner_Model2_9451262E647D92F4_run(instance);
+}
+inliner_Model2_mlgo_linkage void *inliner_Model2_input(inliner_Model2_t *instance,
+                                                       const char *name) {
+  return MLGO_inliner_Model2_9451262E647D92F4_input(instance, name);
+}
+inliner_Model2_mlgo_linkage void *inliner_Model2_output(inliner_Model2_t *instance,
+                                                        const char *name) {
+  return MLGO_inliner_Model2_9451262E647D92F4_output(instance, name);
+}
+inliner_Model2_mlgo_linkage const inliner_Model2_mlgo_model *inliner_Model2_describe(void) {
+  return MLGO_inliner_Model2_9451262E647D92F4_describe();
+}
+#else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
 #ifdef __clang__
@@ -527,5 +567,37 @@ inliner_Model2_mlgo_api const inliner_Model2_mlgo_model *inliner_Model2_describe
 #ifdef __clang__
 #pragma clang diagnostic pop
 #endif
+
+#endif
+#if inliner_Model2_mlgo_link == 2
+/* Each library of a program may have a copy. */
+#ifdef _WIN32
+#define inliner_Model2_mlgo_linkage
+#else
+#define inliner_Model2_mlgo_linkage __attribute__((weak, visibility("hidden")))
+#endif
+inliner_Model2_mlgo_linkage void
+MLGO_inliner_Model2_9451262E647D92F4_init(inliner_Model2_t *instance) {
+  inliner_Model2_init(instance);
+}
+inliner_Model2_mlgo_linkage void
+MLGO_inliner_Model2_9451262E647D92F4_run(inliner_Model2_t *instance) {
+  inliner_Model2_run(instance);
+}
+inliner_Model2_mlgo_linkage void *
+MLGO_inliner_Model2_9451262E647D92F4_input(inliner_Model2_t *instance, const char *name) {
+  return inliner_Model2_input(instance, name);
+}
+inliner_Model2_mlgo_linkage void *
+MLGO_inliner_Model2_9451262E647D92F4_output(inliner_Model2_t *instance, const char *name) {
+  return inliner_Model2_output(instance, name);
+}
+inliner_Model2_mlgo_linkage const inliner_Model2_mlgo_model *
+MLGO_inliner_Model2_9451262E647D92F4_describe(void) {
+  return inliner_Model2_describe();
+}
+#endif
+#undef inliner_Model2_mlgo_linkage
+#undef inliner_Model2_mlgo_link
 
 #endif

@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_8616D76602D91B7B
-#define MLGO_priority_Model1_8616D76602D91B7B
+#ifndef MLGO_priority_Model1_37889C667F491664
+#define MLGO_priority_Model1_37889C667F491664
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -176,6 +176,46 @@ public:
 
 /* The rest of this file is the implementation. */
 
+/* In a file where MLGO_LINK_priority_Model1 is 1, the model is not compiled, but called in the file
+   where that is 2. A macro that changes the model's code keeps it here. */
+#if defined(MLGO_LINK_priority_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) &&            \
+    !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
+#define priority_Model1_mlgo_link MLGO_LINK_priority_Model1
+#ifdef __cplusplus
+extern "C" {
+#endif
+void MLGO_priority_Model1_37889C667F491664_init(priority_Model1_t *instance);
+void MLGO_priority_Model1_37889C667F491664_run(priority_Model1_t *instance);
+void *MLGO_priority_Model1_37889C667F491664_input(priority_Model1_t *instance, const char *name);
+void *MLGO_priority_Model1_37889C667F491664_output(priority_Model1_t *instance, const char *name);
+const priority_Model1_mlgo_model *MLGO_priority_Model1_37889C667F491664_describe(void);
+#ifdef __cplusplus
+}
+#endif
+#else
+#define priority_Model1_mlgo_link 0
+#endif
+#if priority_Model1_mlgo_link == 1
+#define priority_Model1_mlgo_linkage static inline __attribute__((unused))
+priority_Model1_mlgo_linkage void priority_Model1_init(priority_Model1_t *instance) {
+  MLGO_priority_Model1_37889C667F491664_init(instance);
+}
+priority_Model1_mlgo_linkage void priority_Model1_run(priority_Model1_t *instance) {
+  MLGO_priority_Model1_37889C667F491664_run(instance);
+}
+priority_Model1_mlgo_linkage void *priority_Model1_input(priority_Model1_t *instance,
+                                                         const char *name) {
+  return MLGO_priority_Model1_37889C667F491664_input(instance, name);
+}
+priority_Model1_mlgo_linkage void *priority_Model1_output(priority_Model1_t *instance,
+                                                          const char *name) {
+  return MLGO_priority_Model1_37889C667F491664_output(instance, name);
+}
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_describe(void) {
+  return MLGO_priority_Model1_37889C667F491664_describe();
+}
+#else
+
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
 #ifdef __clang__
 #pragma clang diagnostic push
@@ -309,13 +349,6 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #define priority_Model1_mlgo_clang_avx512(lanes) ((lanes) == 16)
 #endif
 
-/* Helium's float instructions flush subnormals, and compilers vectorise with them all the same. */
-#if priority_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
-#define priority_Model1_mlgo_vectors_flush 1
-#else
-#define priority_Model1_mlgo_vectors_flush 0
-#endif
-
 /* Scratch bytes hold tensors of one type after another. */
 #if priority_Model1_mlgo_gnu
 #define priority_Model1_mlgo_may_alias __attribute__((may_alias))
@@ -412,6 +445,30 @@ typedef int32_t priority_Model1_mlgo_vi;
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
 #endif
 
+/* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
+   subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
+   out. */
+#if priority_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
+#define priority_Model1_mlgo_operate(a, operator, name, b)                                         \
+  __extension__({                                                                                  \
+    float result;                                                                                  \
+    __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
+    result;                                                                                        \
+  })
+#define priority_Model1_mlgo_compare(a, operator, name, b)                                         \
+  __extension__({                                                                                  \
+    int32_t holds;                                                                                 \
+    __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
+            : "=r"(holds)                                                                          \
+            : "t"(a), "t"(b)                                                                       \
+            : "cc");                                                                               \
+    holds;                                                                                         \
+  })
+#else
+#define priority_Model1_mlgo_operate(a, operator, name, b) ((a) operator(b))
+#define priority_Model1_mlgo_compare priority_Model1_mlgo_operate
+#endif
+
 #ifdef __clang__
 #define priority_Model1_mlgo_conceal(bits) priority_Model1_mlgo_settle(bits)
 #else
@@ -440,21 +497,17 @@ priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
 }
 
 /* A macro, since a function's result would again be taken for finite. */
-#if priority_Model1_mlgo_vectors_flush
-#define priority_Model1_mlgo_forget(x) __extension__({ priority_Model1_mlgo_settle(x); })
-#elif defined(__clang__) && __clang_major__ >= 9
+#if defined(__clang__) && __clang_major__ >= 9
 #define priority_Model1_mlgo_forget(x)                                                             \
   ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
 #else
 #define priority_Model1_mlgo_forget(x) ((void)0)
 #endif
 
-/* Rounds a sum or quotient on machines that would keep more bits, such as the x87, and keeps it
-   out of vectors that flush subnormals. */
+/* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
 priority_Model1_mlgo_inline priority_Model1_mlgo_vf
 priority_Model1_mlgo_rounded(priority_Model1_mlgo_vf x) {
-#if priority_Model1_mlgo_vectors_flush ||                                                          \
-    (defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2))
+#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   priority_Model1_mlgo_settle(x);
 #endif
   return x;
@@ -498,7 +551,7 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vi
 priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
   priority_Model1_mlgo_forget(a);
   const priority_Model1_mlgo_vf same = a;
-  return ~priority_Model1_mlgo_mask(a == same);
+  return ~priority_Model1_mlgo_mask(priority_Model1_mlgo_compare(a, ==, "eq", same));
 }
 
 priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(
@@ -743,7 +796,6 @@ priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_descr
 #undef priority_Model1_mlgo_routine
 #undef priority_Model1_mlgo_api
 #undef priority_Model1_mlgo_clang_avx512
-#undef priority_Model1_mlgo_vectors_flush
 #undef priority_Model1_mlgo_may_alias
 #undef priority_Model1_mlgo_keep_loop
 #undef priority_Model1_mlgo_keep_routine
@@ -751,6 +803,8 @@ priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_descr
 #undef priority_Model1_mlgo_inline
 #undef priority_Model1_mlgo_mask
 #undef priority_Model1_mlgo_settle
+#undef priority_Model1_mlgo_operate
+#undef priority_Model1_mlgo_compare
 #undef priority_Model1_mlgo_conceal
 #undef priority_Model1_mlgo_forget
 #undef priority_Model1_mlgo_offset_of
@@ -775,5 +829,37 @@ priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_descr
 #ifdef __clang__
 #pragma clang diagnostic pop
 #endif
+
+#endif
+#if priority_Model1_mlgo_link == 2
+/* Each library of a program may have a copy. */
+#ifdef _WIN32
+#define priority_Model1_mlgo_linkage
+#else
+#define priority_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
+#endif
+priority_Model1_mlgo_linkage void
+MLGO_priority_Model1_37889C667F491664_init(priority_Model1_t *instance) {
+  priority_Model1_init(instance);
+}
+priority_Model1_mlgo_linkage void
+MLGO_priority_Model1_37889C667F491664_run(priority_Model1_t *instance) {
+  priority_Model1_run(instance);
+}
+priority_Model1_mlgo_linkage void *
+MLGO_priority_Model1_37889C667F491664_input(priority_Model1_t *instance, const char *name) {
+  return priority_Model1_input(instance, name);
+}
+priority_Model1_mlgo_linkage void *
+MLGO_priority_Model1_37889C667F491664_output(priority_Model1_t *instance, const char *name) {
+  return priority_Model1_output(instance, name);
+}
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *
+MLGO_priority_Model1_37889C667F491664_describe(void) {
+  return priority_Model1_describe();
+}
+#endif
+#undef priority_Model1_mlgo_linkage
+#undef priority_Model1_mlgo_link
 
 #endif

@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_CE5C128D5DCF9465
-#define MLGO_regalloc_Model1_CE5C128D5DCF9465
+#ifndef MLGO_regalloc_Model1_E5E01B8734E7EE0E
+#define MLGO_regalloc_Model1_E5E01B8734E7EE0E
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -178,6 +178,46 @@ public:
 
 /* The rest of this file is the implementation. */
 
+/* In a file where MLGO_LINK_regalloc_Model1 is 1, the model is not compiled, but called in the file
+   where that is 2. A macro that changes the model's code keeps it here. */
+#if defined(MLGO_LINK_regalloc_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) &&            \
+    !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
+#define regalloc_Model1_mlgo_link MLGO_LINK_regalloc_Model1
+#ifdef __cplusplus
+extern "C" {
+#endif
+void MLGO_regalloc_Model1_E5E01B8734E7EE0E_init(regalloc_Model1_t *instance);
+void MLGO_regalloc_Model1_E5E01B8734E7EE0E_run(regalloc_Model1_t *instance);
+void *MLGO_regalloc_Model1_E5E01B8734E7EE0E_input(regalloc_Model1_t *instance, const char *name);
+void *MLGO_regalloc_Model1_E5E01B8734E7EE0E_output(regalloc_Model1_t *instance, const char *name);
+const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_E5E01B8734E7EE0E_describe(void);
+#ifdef __cplusplus
+}
+#endif
+#else
+#define regalloc_Model1_mlgo_link 0
+#endif
+#if regalloc_Model1_mlgo_link == 1
+#define regalloc_Model1_mlgo_linkage static inline __attribute__((unused))
+regalloc_Model1_mlgo_linkage void regalloc_Model1_init(regalloc_Model1_t *instance) {
+  MLGO_regalloc_Model1_E5E01B8734E7EE0E_init(instance);
+}
+regalloc_Model1_mlgo_linkage void regalloc_Model1_run(regalloc_Model1_t *instance) {
+  MLGO_regalloc_Model1_E5E01B8734E7EE0E_run(instance);
+}
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_input(regalloc_Model1_t *instance,
+                                                         const char *name) {
+  return MLGO_regalloc_Model1_E5E01B8734E7EE0E_input(instance, name);
+}
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_output(regalloc_Model1_t *instance,
+                                                          const char *name) {
+  return MLGO_regalloc_Model1_E5E01B8734E7EE0E_output(instance, name);
+}
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) {
+  return MLGO_regalloc_Model1_E5E01B8734E7EE0E_describe();
+}
+#else
+
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
 #ifdef __clang__
 #pragma clang diagnostic push
@@ -311,13 +351,6 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 #define regalloc_Model1_mlgo_clang_avx512(lanes) ((lanes) == 16)
 #endif
 
-/* Helium's float instructions flush subnormals, and compilers vectorise with them all the same. */
-#if regalloc_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
-#define regalloc_Model1_mlgo_vectors_flush 1
-#else
-#define regalloc_Model1_mlgo_vectors_flush 0
-#endif
-
 /* Scratch bytes hold tensors of one type after another. */
 #if regalloc_Model1_mlgo_gnu
 #define regalloc_Model1_mlgo_may_alias __attribute__((may_alias))
@@ -429,6 +462,30 @@ typedef int32_t regalloc_Model1_mlgo_vi;
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
 #endif
 
+/* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
+   subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
+   out. */
+#if regalloc_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
+#define regalloc_Model1_mlgo_operate(a, operator, name, b)                                         \
+  __extension__({                                                                                  \
+    float result;                                                                                  \
+    __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
+    result;                                                                                        \
+  })
+#define regalloc_Model1_mlgo_compare(a, operator, name, b)                                         \
+  __extension__({                                                                                  \
+    int32_t holds;                                                                                 \
+    __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
+            : "=r"(holds)                                                                          \
+            : "t"(a), "t"(b)                                                                       \
+            : "cc");                                                                               \
+    holds;                                                                                         \
+  })
+#else
+#define regalloc_Model1_mlgo_operate(a, operator, name, b) ((a) operator(b))
+#define regalloc_Model1_mlgo_compare regalloc_Model1_mlgo_operate
+#endif
+
 #ifdef __clang__
 #define regalloc_Model1_mlgo_conceal(bits) regalloc_Model1_mlgo_settle(bits)
 #else
@@ -457,21 +514,17 @@ regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_vi bits) {
 }
 
 /* A macro, since a function's result would again be taken for finite. */
-#if regalloc_Model1_mlgo_vectors_flush
-#define regalloc_Model1_mlgo_forget(x) __extension__({ regalloc_Model1_mlgo_settle(x); })
-#elif defined(__clang__) && __clang_major__ >= 9
+#if defined(__clang__) && __clang_major__ >= 9
 #define regalloc_Model1_mlgo_forget(x)                                                             \
   ((x) = __builtin_bit_cast(regalloc_Model1_mlgo_vf, regalloc_Model1_mlgo_bits(x)))
 #else
 #define regalloc_Model1_mlgo_forget(x) ((void)0)
 #endif
 
-/* Rounds a sum or quotient on machines that would keep more bits, such as the x87, and keeps it
-   out of vectors that flush subnormals. */
+/* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
 regalloc_Model1_mlgo_rounded(regalloc_Model1_mlgo_vf x) {
-#if regalloc_Model1_mlgo_vectors_flush ||                                                          \
-    (defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2))
+#if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   regalloc_Model1_mlgo_settle(x);
 #endif
   return x;
@@ -530,7 +583,7 @@ regalloc_Model1_mlgo_opaque(regalloc_Model1_mlgo_vi v) {
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
 regalloc_Model1_mlgo_smaller(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
   regalloc_Model1_mlgo_forget(a), regalloc_Model1_mlgo_forget(b);
-  if (a < b)
+  if (regalloc_Model1_mlgo_compare(b, >, "gt", a))
     return a;
   return b;
 }
@@ -546,14 +599,14 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
 regalloc_Model1_mlgo_sub_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
-  return regalloc_Model1_mlgo_rounded(a - b);
+  return regalloc_Model1_mlgo_rounded(regalloc_Model1_mlgo_operate(a, -, "sub", b));
 }
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi
 regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_vf a) {
   regalloc_Model1_mlgo_forget(a);
   const regalloc_Model1_mlgo_vf same = a;
-  return ~regalloc_Model1_mlgo_mask(a == same);
+  return ~regalloc_Model1_mlgo_mask(regalloc_Model1_mlgo_compare(a, ==, "eq", same));
 }
 
 regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_select_f32(
@@ -940,7 +993,6 @@ regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_descr
 #undef regalloc_Model1_mlgo_routine
 #undef regalloc_Model1_mlgo_api
 #undef regalloc_Model1_mlgo_clang_avx512
-#undef regalloc_Model1_mlgo_vectors_flush
 #undef regalloc_Model1_mlgo_may_alias
 #undef regalloc_Model1_mlgo_keep_loop
 #undef regalloc_Model1_mlgo_keep_routine
@@ -948,6 +1000,8 @@ regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_descr
 #undef regalloc_Model1_mlgo_inline
 #undef regalloc_Model1_mlgo_mask
 #undef regalloc_Model1_mlgo_settle
+#undef regalloc_Model1_mlgo_operate
+#undef regalloc_Model1_mlgo_compare
 #undef regalloc_Model1_mlgo_conceal
 #undef regalloc_Model1_mlgo_forget
 #undef regalloc_Model1_mlgo_offset_of
@@ -974,5 +1028,37 @@ regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_descr
 #ifdef __clang__
 #pragma clang diagnostic pop
 #endif
+
+#endif
+#if regalloc_Model1_mlgo_link == 2
+/* Each library of a program may have a copy. */
+#ifdef _WIN32
+#define regalloc_Model1_mlgo_linkage
+#else
+#define regalloc_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
+#endif
+regalloc_Model1_mlgo_linkage void
+MLGO_regalloc_Model1_E5E01B8734E7EE0E_init(regalloc_Model1_t *instance) {
+  regalloc_Model1_init(instance);
+}
+regalloc_Model1_mlgo_linkage void
+MLGO_regalloc_Model1_E5E01B8734E7EE0E_run(regalloc_Model1_t *instance) {
+  regalloc_Model1_run(instance);
+}
+regalloc_Model1_mlgo_linkage void *
+MLGO_regalloc_Model1_E5E01B8734E7EE0E_input(regalloc_Model1_t *instance, const char *name) {
+  return regalloc_Model1_input(instance, name);
+}
+regalloc_Model1_mlgo_linkage void *
+MLGO_regalloc_Model1_E5E01B8734E7EE0E_output(regalloc_Model1_t *instance, const char *name) {
+  return regalloc_Model1_output(instance, name);
+}
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *
+MLGO_regalloc_Model1_E5E01B8734E7EE0E_describe(void) {
+  return regalloc_Model1_describe();
+}
+#endif
+#undef regalloc_Model1_mlgo_linkage
+#undef regalloc_Model1_mlgo_link
 
 #endif
