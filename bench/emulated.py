@@ -28,7 +28,9 @@ def check(digest: int, settings: Settings, model: Model, options: Sequence[str] 
         raise Failure("its outputs differ from this processor's")
 
 
-def rows_for(settings: Settings, models: Sequence[Model], row: Callable[[Model], Row], jobs: int) -> list[Row]:
+def rows_for(
+    settings: Settings, models: Sequence[Model], row: Callable[[Model], Row], jobs: int
+) -> list[Row]:
     def guarded(model: Model) -> Row:
         try:
             return row(model)

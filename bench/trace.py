@@ -44,7 +44,9 @@ def trace(emulator: Sequence[str], program: Path) -> tuple[str, list[Instruction
     for line in listing.splitlines():
         if found := re.fullmatch(r"\w+ <(.*)>:", line):
             function = found[1]
-        elif function.startswith(("m_", "model_run")) and (found := re.match(r" *(\w+):\s+(.*)", line)):
+        elif function.startswith(("m_", "model_run")) and (
+            found := re.match(r" *(\w+):\s+(.*)", line)
+        ):
             address = int(found[1], 16)
             instructions.append(Instruction(address, function, found[2], counts[address]))
     return output, instructions
@@ -69,9 +71,21 @@ def cycles(loops: Sequence[list[Instruction]], triple: str, cpu: str) -> list[fl
     turns = 100
     lines = ["top:"]
     for loop in loops:
-        lines += ["# LLVM-MCA-BEGIN", *(re.sub(r"0x\w+ <.*", "top", each.text) for each in loop), "# LLVM-MCA-END"]
+        lines += [
+            "# LLVM-MCA-BEGIN",
+            *(re.sub(r"0x\w+ <.*", "top", each.text) for each in loop),
+            "# LLVM-MCA-END",
+        ]
     comment = "//" if triple == "aarch64" else "#"
-    source = file_of("loops.s", "\n".join(lines).replace("# LLVM-MCA", f"{comment} LLVM-MCA") + "\n")
-    options = (f"-mtriple={triple}", f"-mcpu={cpu}", f"-iterations={turns}", "-all-views=0", "-summary-view")
+    source = file_of(
+        "loops.s", "\n".join(lines).replace("# LLVM-MCA", f"{comment} LLVM-MCA") + "\n"
+    )
+    options = (
+        f"-mtriple={triple}",
+        f"-mcpu={cpu}",
+        f"-iterations={turns}",
+        "-all-views=0",
+        "-summary-view",
+    )
     report = run(llvm_tool("llvm-mca"), *options, source).stdout
     return [int(total) / turns for total in re.findall(r"Total Cycles: +(\d+)", report)]

@@ -22,6 +22,7 @@ bool linearize_rescales(Compilation *c);
 bool narrow_rescales(Compilation *c);
 bool scan_trees(Compilation *c);
 bool skip_dead_rows(Compilation *c);
+bool run_in_bands(Compilation *c);
 bool fuse_loops(Compilation *c);
 bool skip_copies(Compilation *c);
 bool vectorize_steps(Compilation *c);

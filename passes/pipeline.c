@@ -39,6 +39,8 @@ const Stage pipeline_stages[] = {
      NULL, true},
     {"mlgo-scan-trees", "Scan small decision trees, many to a vector", scan_trees, NULL, true},
     {"mlgo-skip-rows", "Leave out the rows that a select discards", skip_dead_rows, NULL, true},
+    {"mlgo-bands", "Run chains of layers a band of rows at a time, to save memory", run_in_bands,
+     NULL, true},
     {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
     {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},
     {"mlgo-vectorize", "Choose how each loop goes, and the instruction sets with a path",

@@ -12,7 +12,14 @@ from bench.settings import Settings
 from bench.suites.models import corpus_models
 from bench.trace import Instruction, cycles, inner_loops, trace
 
-MODELS = ["ad01_int8", "kws_ref_model", "vww_96_int8", "pretrainedResnet_quant", "vww_96_float", "pretrainedResnet"]
+MODELS = [
+    "ad01_int8",
+    "kws_ref_model",
+    "vww_96_int8",
+    "pretrainedResnet_quant",
+    "vww_96_float",
+    "pretrainedResnet",
+]
 # The multiply-adds of an instruction, in bytes or in floats.
 PRODUCTS = {"smmla": 32, "sdot": 16, "sadalp": 8, "fmla": 4, r"vfmadd\w+ps": 8}
 
@@ -34,7 +41,12 @@ CORES = [
 
 
 def _products(loop: list[Instruction]) -> int:
-    return sum(count for each in loop for name, count in PRODUCTS.items() if re.match(rf"{name}\s", each.text))
+    return sum(
+        count
+        for each in loop
+        for name, count in PRODUCTS.items()
+        if re.match(rf"{name}\s", each.text)
+    )
 
 
 @dataclass(frozen=True)
@@ -48,7 +60,11 @@ def _sums_products(loop: list[Instruction]) -> bool:
     """Depthwise layers have no such loop, and Winograd's transforms also subtract."""
     is_transform = any(re.match(r"fadd|fsub|vaddps|vsubps", each.text) for each in loop)
     function = loop[0].function
-    return _products(loop) > 0 and "depthwise" not in function and not ("winograd" in function and is_transform)
+    return (
+        _products(loop) > 0
+        and "depthwise" not in function
+        and not ("winograd" in function and is_transform)
+    )
 
 
 def _measure(settings: Settings, model: Model, core: Core, compiler: str) -> Measure:
@@ -72,7 +88,10 @@ def _measure(settings: Settings, model: Model, core: Core, compiler: str) -> Mea
 
 def _row(settings: Settings, counts: dict[str, Row], model: Model) -> Row:
     shares = {"busiest loop / all": model.name}
-    counts[model.name] = {"millions": model.name, "multiply-adds": figure(model.multiply_adds / 1e6)}
+    counts[model.name] = {
+        "millions": model.name,
+        "multiply-adds": figure(model.multiply_adds / 1e6),
+    }
     for core in CORES:
         if core.triple != "aarch64" and model.arithmetic not in core.peaks:
             continue

@@ -26,9 +26,12 @@ def _load(settings: Settings, model: Model, target: str) -> Callable[[int], obje
     linking = ("-nostdlib", "-Wl,--no-entry,--export-all", file_of("repeat.c", REPEAT))
     module = make("m.wasm", *CLANG, *linking, code, "-o", "m.wasm")
     store = wasmtime.Store()
-    exports = wasmtime.Instance(store, wasmtime.Module.from_file(store.engine, module), []).exports(store)
+    exports = wasmtime.Instance(store, wasmtime.Module.from_file(store.engine, module), []).exports(
+        store
+    )
     start, repeat, digest = (
-        partial(cast("wasmtime.Func", exports[f"model_{name}"]), store) for name in ("start", "repeat", "digest")
+        partial(cast("wasmtime.Func", exports[f"model_{name}"]), store)
+        for name in ("start", "repeat", "digest")
     )
     start()
     repeat(1)
@@ -51,7 +54,11 @@ def _row(settings: Settings, speedups: dict[str, float], model: Model) -> Row:
 
 
 def run(settings: Settings) -> Results:
-    models = [model for model in corpus_models(settings) if model.arithmetic == "int8" and model.multiply_adds > TOY_MULTIPLY_ADDS]
+    models = [
+        model
+        for model in corpus_models(settings)
+        if model.arithmetic == "int8" and model.multiply_adds > TOY_MULTIPLY_ADDS
+    ]
     speedups: dict[str, float] = {}
     rows = rows_for(settings, models, partial(_row, settings, speedups), jobs=1)
     return Results({"wasm": f"{table(rows)}\n\n{summary(speedups)}"} if rows else {})

@@ -75,6 +75,15 @@ static void emit_store(Nest *n, MlirOperation op, MlirValue pointer) {
               VALUES(pointer, index, index_literal(e, n->lanes), emitted(n, operand(op, 0))));
 }
 
+/* In a loop of scalars, plain C might have to emulate what the path has an instruction for. */
+static MlirValue emit_in_first_lane(Nest *n, const Function *function, MlirValue x) {
+  Emitter *e = n->e;
+  const MlirType vector = lane_type(n, e->isa, F32);
+  x = call_kernel(e, e->isa, "splat_f32", vector, VALUES(x));
+  x = call_kernel(e, e->isa, function->name, vector, VALUES(x));
+  return call_kernel(e, e->isa, "first_f32", lane_type(n, PLAIN, F32), VALUES(x));
+}
+
 static MlirValue emit_value(Nest *n, MlirOperation op, MlirValue pointer) {
   Emitter *e = n->e;
   const Element element = element_of(result(op));
@@ -90,6 +99,8 @@ static MlirValue emit_value(Nest *n, MlirOperation op, MlirValue pointer) {
   Values arguments = {0};
   for (int i = 0; i < operand_count(op); i++)
     PUSH(e->c, arguments, emitted(n, operand(op, i)));
+  if (fuses(function) && n->isa != e->isa)
+    return emit_in_first_lane(n, function, emitted(n, operand(op, 0)));
   return call_kernel(e, function->width == SCALAR_IN_PATHS ? e->isa : n->isa, function->name,
                      lane_type(n, n->isa, element), arguments);
 }

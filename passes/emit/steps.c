@@ -57,7 +57,8 @@ static void describe_op(Compilation *c, Text *key, MlirOperation op) {
     const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
     const char *name = attribute_name(named);
     if (!same_text(name, "offset") && !same_text(name, "offsets") &&
-        !same_text(name, "workspace_bytes") && place_in_sizes(op, name) < 0)
+        !same_text(name, "workspace_bytes") && !same_text(name, "overwrites_input") &&
+        place_in_sizes(op, name) < 0)
       append(c, key, " %s=%p", name, named.attribute.ptr);
   }
 }

@@ -45,6 +45,7 @@ static const AttributeInfo layer[] = {LAYER_SIZES(SIZE_FIELD) LAYER_OPTIONS(OTHE
                                       MAY_HAVE("untuned", TEXT),
                                       MAY_HAVE("transformable", INTEGER),
                                       MAY_HAVE("varying", TEXTS),
+                                      MAY_HAVE("overwrites_input", INTEGER),
                                       OFFSETS,
                                       {0}};
 

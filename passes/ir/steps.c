@@ -102,15 +102,15 @@ static bool loop_works_in_place(MlirOperation loop, MlirValue read, MlirValue wr
 }
 
 static bool kernel_works_in_place(MlirOperation step, MlirValue read, MlirValue written) {
-  const int64_t stride = get_int(step, "out_stride");
   for (int i = 0; i < operand_count(step); i++) {
     const OperandInfo *info = operand_info(step, i);
     const bool is_shared = operand(step, i).ptr == read.ptr || operand(step, i).ptr == written.ptr;
-    if (is_shared != (info->effect == WRITES || info->traits & IN_PLACE) ||
-        (is_shared && get_element(step, "offsets", i)))
+    const bool may_be = info->effect == WRITES || info->traits & IN_PLACE ||
+                        (!i && get_int(step, "overwrites_input"));
+    if (is_shared ? !may_be || get_element(step, "offsets", i) : info->effect == WRITES)
       return false;
   }
-  return stride == get_int(step, "out_c");
+  return get_int(step, "out_stride") == get_int(step, "out_c");
 }
 
 bool works_in_place(MlirOperation step, MlirValue read, MlirValue written) {

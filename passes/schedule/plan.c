@@ -118,10 +118,11 @@ static void share_in_loop(Planner *p, int64_t time, MlirOperation loop) {
 }
 
 static void share_in_kernel(Planner *p, int64_t time, MlirOperation op) {
-  const int shared = find_operand(op, READS, IN_PLACE);
   const MlirValue output = step_output(op);
-  if (shared >= 0 && works_in_place(op, operand(op, shared), output))
-    try_sharing(p, time, operand(op, shared), output);
+  for (int i = operand_count(op); i-- > 0;)
+    if (operand_info(op, i)->effect == READS && works_in_place(op, operand(op, i), output) &&
+        try_sharing(p, time, operand(op, i), output))
+      return;
 }
 
 /* Leaves only the blocks that need bytes of their own, living as long as those that share them. */

@@ -54,11 +54,18 @@ static bool fills_lanes(MlirOperation loop) {
   return inner_size(loop) >= SHORTEST_VECTOR;
 }
 
+static bool has_fused_function(MlirOperation loop) {
+  FOR_EACH_OP (op, region_block(loop, 0))
+    if (function_of(op) && fuses(function_of(op)))
+      return true;
+  return false;
+}
+
 static void choose_way(MlirOperation loop) {
   const char *way = way_to_move(loop);
   way = way ? way : fills_lanes(loop) ? "vectors" : "scalars";
   set_string(loop, "by", way);
-  bool has_paths = !same_text(way, "scalars");
+  bool has_paths = !same_text(way, "scalars") || has_fused_function(loop);
   FOR_EACH_OP (op, region_block(loop, 0))
     has_paths |= function_of(op) && function_of(op)->width == SCALAR_IN_PATHS;
   if (has_paths)
@@ -109,7 +116,7 @@ bool vectorize_steps(Compilation *c) {
       kinds |= kinds_of_layer(op);
     needs.vectors |= !is_tiny(op);
     needs.byte_products |= multiplies_bytes(op);
-    needs.fma |= get_int(op, "fused") != 0;
+    needs.fma |= is_op(op, "mlgo.loop") ? has_fused_function(op) : get_int(op, "fused") != 0;
   }
   const Machine machine = machine_for(c->options.target, c->options.small);
   const char *paths[ISA_COUNT];

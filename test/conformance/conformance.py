@@ -31,7 +31,9 @@ def choose_target(options, turn):
 def run_compiled(batch, target):
     """Returns each case's outputs."""
     models = [reference.deserialize(case.directory / "test.tosa") for case in batch]
-    header = lower(batches.merge(models), batch[0].directory / f"batch{len(batch)}.h", *target.options)
+    header = lower(
+        batches.merge(models), batch[0].directory / f"batch{len(batch)}.h", *target.options
+    )
     inputs = [
         reference.load(case.directory / file)
         for case in batch

@@ -16,7 +16,18 @@ from elements import random_bits, random_values
 from graph import Graph
 from harness import UNFUSED, Program, ToolError, differences, lower
 from run_model import parse_options, read_sections
-from targets import AARCH64, CLANG, CLANG_AARCH64, CLANGXX, GCC, GXX, S390X, TCC, native_isas, other_paths
+from targets import (
+    AARCH64,
+    CLANG,
+    CLANG_AARCH64,
+    CLANGXX,
+    GCC,
+    GXX,
+    S390X,
+    TCC,
+    native_isas,
+    other_paths,
+)
 
 sys.path.append(str(Path(__file__).resolve().parent.with_name("random")))
 import compare

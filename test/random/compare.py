@@ -22,6 +22,7 @@ import pruned
 import quantized
 import reference
 import trees
+import towers
 from draft import Draft
 from harness import UNFUSED, UNOPTIMISED, Program, ToolError, differences, lower
 from in_profile import InProfile
@@ -34,7 +35,7 @@ FAMILIES = {
         *(layouts.views, layouts.concats, layouts.arithmetic),
         *(convolutions.convolutions, convolutions.depthwise),
         *(convolutions.transposed, convolutions.pools, quantized.quantized, quantized.byte_kernels),
-        *(networks.networks, networks.winograd, trees.trees, pruned.pruned),
+        *(networks.networks, networks.winograd, trees.trees, pruned.pruned, towers.towers),
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values

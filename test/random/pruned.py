@@ -13,7 +13,9 @@ def pruned(d):
     shifts = d.rng.integers(54, 61, channels)
     units = 2.0**shifts / multipliers
     steps = np.floor(d.rng.uniform(-0.5, 0.5, channels) * 2**30 / units * 2)
-    bias = np.clip((steps + 0.5) * units, -(2**30) - 999, 2**30 + 999) + d.rng.integers(-99, 99, channels)
+    bias = np.clip((steps + 0.5) * units, -(2**30) - 999, 2**30 + 999) + d.rng.integers(
+        -99, 99, channels
+    )
     weights = d.const(d.rng.choice([-1, 1], (channels, 1, 1, 1)), "i8")
     sums = d.conv2d(x, weights, d.const(bias.astype(np.int32), "i32"), zero_points=(0, 0))
     y = d.rescale(sums, "i8", multipliers, shifts, [0, d.zero_point("i8")], d.pick(*ROUNDINGS))

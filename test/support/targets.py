@@ -58,9 +58,18 @@ CLANGXX = Target(("clang++-22", "-xc++", "-std=c++17", *WARNINGS))
 TCC = Target(("tcc", "-Wall", "-Werror"))
 AARCH64 = Target(("aarch64-linux-gnu-gcc", "-static", *WARNINGS), ("qemu-aarch64",))
 S390X = Target(("s390x-linux-gnu-gcc", "-static", *WARNINGS), ("qemu-s390x",), big_endian=True)
-CLANG_AARCH64 = replace(AARCH64, command=CLANG.command).flags("--target=aarch64-linux-gnu", "-static")
+CLANG_AARCH64 = replace(AARCH64, command=CLANG.command).flags(
+    "--target=aarch64-linux-gnu", "-static"
+)
 WASM = Target(
-    (*CLANG.command, "--target=wasm32-wasip1", "-isystem", "/usr/include/wasm32-wasi", "-L/usr/lib/wasm32-wasi", "-B/usr/lib/wasm32-wasi"),
+    (
+        *CLANG.command,
+        "--target=wasm32-wasip1",
+        "-isystem",
+        "/usr/include/wasm32-wasi",
+        "-L/usr/lib/wasm32-wasi",
+        "-B/usr/lib/wasm32-wasi",
+    ),
     (Path(sys.prefix).with_name("test") / "bin" / "python", SUPPORT / "wasi.py"),
     options=("--target=wasm32",),
 )
@@ -75,7 +84,13 @@ def cortex(core, clang=False):
     linker += (f"-Wl,--section-start=.vectors=0,-Ttext-segment={memory:#x},-z,noexecstack",)
     compiler = ("arm-none-eabi-gcc", "-std=c99", *WARNINGS)
     if clang:
-        compiler = (*CLANG.command, "--target=arm-none-eabi", "-isystem", "/usr/include/newlib", "-fshort-enums")
+        compiler = (
+            *CLANG.command,
+            "--target=arm-none-eabi",
+            "-isystem",
+            "/usr/include/newlib",
+            "-fshort-enums",
+        )
     emulator = ("qemu-system-arm", "-M", board, "-nodefaults", "-display", "none", "-semihosting")
     return Target((*compiler, *cpu), emulator, options=(f"--target=cortex-{core}",), linker=linker)
 

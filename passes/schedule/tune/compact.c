@@ -57,5 +57,14 @@ static const char *kernel(const Layer *layer) {
   return layer->depthwise ? "mlgo.compact_depthwise" : "mlgo.compact_conv";
 }
 
-const Kernels compact_kernels = {choose_layout, pack_rows, rows_are_splat, choose_workspace,
-                                 kernel};
+/* Both kernels copy input to the workspace before they write what could lie over it. */
+static bool can_overwrite_input(const Layer *layer) {
+  if (layer->out_type != layer->type || layer->in_c != layer->out_c)
+    return false;
+  return is_pointwise(layer) || (layer->depthwise && layer->stride_h * layer->stride_w == 1 &&
+                                 layer->in_h == layer->out_h && layer->in_w == layer->out_w &&
+                                 layer->pad_top < mlgo_window_span_h(layer, 1));
+}
+
+const Kernels compact_kernels = {choose_layout,    pack_rows, rows_are_splat,
+                                 choose_workspace, kernel,    can_overwrite_input};

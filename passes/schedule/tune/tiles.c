@@ -154,5 +154,5 @@ static const char *kernel(const Layer *layer) {
                               : "mlgo.depthwise_i8";
 }
 
-const Kernels tiled_kernels = {choose_layout, pack_panels, panels_are_splat, choose_workspace,
-                               kernel};
+const Kernels tiled_kernels = {choose_layout,    pack_panels, panels_are_splat,
+                               choose_workspace, kernel,      NULL};

@@ -34,6 +34,7 @@ typedef struct {
   bool (*keeps_splat)(const Layer *layer); /* whether weights of one value still are, once packed */
   int64_t (*choose_workspace)(Compilation *c, Layer *layer, MlirValue packed); /* gives its bytes */
   const char *(*kernel)(const Layer *layer);
+  bool (*can_overwrite_input)(const Layer *layer); /* NULL for never */
 } Kernels;
 
 extern const Kernels tiled_kernels, compact_kernels;

@@ -4,7 +4,7 @@
 
 #include "passes.h"
 
-enum { LARGEST_PACKED_SPLAT = 1 << 16, WIDEST_FRAME = 1 << 24 };
+enum { LARGEST_PACKED_SPLAT = 1 << 16, WIDEST_FRAME = 1 << 24, MOST_TINY_PRODUCTS = 16 };
 
 /* Why no tuned kernel takes the layer, or NULL. */
 static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weights, bool is_tiled) {
@@ -80,6 +80,8 @@ static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
   if (workspace_bytes)
     set_int(op, "workspace_bytes", workspace_bytes);
 
+  if (kernels->can_overwrite_input && kernels->can_overwrite_input(layer))
+    set_int(op, "overwrites_input", 1);
   replace_fused(c, conv, &fusion, result(op));
 }
 
@@ -92,9 +94,19 @@ bool tune_layers(Compilation *c) {
       PUSH(c, convs,
            machine.layout == IN_PANELS ? join_pixels(c, ops.items[i], machine.lanes)
                                        : ops.items[i]);
+  int64_t products = 0;
+  for (size_t i = 0; i < convs.count && products <= MOST_TINY_PRODUCTS; i++) {
+    const Layer layer = get_layer(convs.items[i]);
+    products += smaller(tap_count(&layer), 1 << 20) * count_of(result(convs.items[i]));
+  }
+  /* The tuned kernels' text would be most of the header, and save some nanoseconds. */
+  const bool is_tiny = products <= MOST_TINY_PRODUCTS;
   /* Last first, so that of two layers that meet in a sum, the later one adds the earlier. */
   for (size_t i = convs.count; i-- > 0;)
-    tune(c, &machine, convs.items[i]);
+    if (is_tiny)
+      set_string(convs.items[i], "untuned", "the model is tiny");
+    else
+      tune(c, &machine, convs.items[i]);
   erase_unused(c);
   return true;
 }
