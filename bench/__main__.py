@@ -10,8 +10,19 @@ from pathlib import Path
 
 from bench import chart, machine, report
 from bench.settings import Settings
-from bench.suites import cortex_m, modelled, wasm
-from bench.suites import generated, memory, models, policies, readers, real, scale, trees
+from bench.suites import (
+    cortex_m,
+    generated,
+    memory,
+    modelled,
+    models,
+    policies,
+    readers,
+    real,
+    scale,
+    trees,
+    wasm,
+)
 from bench.workspace import ROOT, Failure, version
 
 SUITES = {

@@ -12,6 +12,7 @@ from bench.workspace import ROOT
 PAGE = ROOT / "docs" / "performance.md"
 README = ROOT / "README.md"
 MISSING = "-"
+LONGEST_OPEN_TABLE = 12
 
 
 @dataclass
@@ -87,6 +88,14 @@ def table(rows: Sequence[dict[str, str]]) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in zip(*padded, strict=True))
 
 
+def folded(block: str) -> str:
+    """A long table goes behind the words that sum it up."""
+    rows, _, words = block.partition("\n\n")
+    if not rows.startswith("|") or rows.count("\n") <= LONGEST_OPEN_TABLE:
+        return block
+    return f"{words}\n\n<details><summary>The table</summary>\n\n{rows}\n\n</details>".lstrip()
+
+
 def update_page(page: Path, blocks: dict[str, str]) -> None:
     text = page.read_text()
     for name, block in blocks.items():
@@ -94,5 +103,5 @@ def update_page(page: Path, blocks: dict[str, str]) -> None:
         place = re.search(f"{re.escape(start)}(.*?){end}", text, re.DOTALL)
         if not place:
             raise SystemExit(f"{page} has no place marked {start}")
-        text = f"{text[: place.start(1)]}\n{block}\n\n{text[place.end(1) :]}"
+        text = f"{text[: place.start(1)]}\n{folded(block)}\n\n{text[place.end(1) :]}"
     page.write_text(text)

@@ -75,7 +75,7 @@ def run(settings: Settings) -> Results:
     }
     headline = bullet(
         f"- On Cortex-M4 and M55, **{figure(min(gains.values(), default=0))} to "
-        f"{times(max(gains.values(), default=0))}** fewer instructions than CMSIS-NN on MLPerf Tiny's "
-        "keyword spotter and person detector, counted under qemu."
+        f"{times(max(gains.values(), default=0))}** fewer instructions than CMSIS-NN on "
+        "MLPerf Tiny's keyword spotter and person detector, counted under qemu."
     )
     return Results(blocks, headlines={"cortex-m": headline} if gains else {}, is_timed=False)

@@ -21,8 +21,8 @@ import policies
 import pruned
 import quantized
 import reference
-import trees
 import towers
+import trees
 from draft import Draft
 from harness import UNFUSED, UNOPTIMISED, Program, ToolError, differences, lower
 from in_profile import InProfile

@@ -1,4 +1,4 @@
-"""Layers as a converter leaves them after pruning: tiny scales, and biases that make up for them."""
+"""Layers as a converter leaves them after pruning: tiny scales, and biases to make up."""
 
 import numpy as np
 from draft import ROUNDINGS
