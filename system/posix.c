@@ -16,6 +16,10 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it.
 
+char *system_plain_path(char *path) {
+  return path;
+}
+
 char *system_real_path(const char *path) {
   return realpath(path, NULL);
 }

@@ -18,6 +18,9 @@
 #define SYSTEM_PYTHON "python3"
 #endif
 
+/* Gives a path from the user forward slashes, in place. */
+char *system_plain_path(char *path);
+
 /* Both are absolute, and go through no link. */
 char *system_own_path(void);
 char *system_real_path(const char *path);

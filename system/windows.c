@@ -34,6 +34,13 @@ static HANDLE look_at(const char *path) {
                      OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
 }
 
+char *system_plain_path(char *path) {
+  for (char *at = path; *at; at = CharNextA(at))
+    if (*at == '\\')
+      *at = '/';
+  return path;
+}
+
 char *system_real_path(const char *path) {
   char real[LONGEST_TEXT];
   HANDLE file = look_at(path);
@@ -43,8 +50,7 @@ char *system_real_path(const char *path) {
   CloseHandle(file);
   if (!ok)
     return NULL;
-  for (char *at = real; (at = strchr(at, '\\'));)
-    *at = '/';
+  system_plain_path(real);
   /* It is //?/C:/... or //?/UNC/server/... */
   return strdup(strncmp(real, "//?/UNC/", 8) == 0 ? memset(real + 6, '/', 1) : real + 4);
 }

@@ -149,7 +149,10 @@ class Tensor:
             return array.reshape(len(array), *self.shape)
         if self.fits(array.shape):
             return array.reshape(1, *self.shape)
-        raise ValueError(f"'{self.name}' takes rows of the shape {self.shape}, not {array.shape}")
+        hint = "" if self.open_axis is None else "; only a plain call may shorten its open axis"
+        raise ValueError(
+            f"'{self.name}' takes rows of the shape {self.shape}, not {array.shape}{hint}"
+        )
 
     @property
     def _is_padded(self) -> bool:

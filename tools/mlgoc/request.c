@@ -5,6 +5,7 @@
 #include "options.h"
 #include "output.h"
 #include "programs.h"
+#include "system.h"
 #include <getopt.h>
 #include <mlgo/version.h>
 #include <stdio.h>
@@ -220,7 +221,7 @@ static void complete(Request *request, int operand_count, char **operands) {
     fail(c, "no model given");
   if (operand_count > 1)
     fail(c, "one model at a time, not both '%s' and '%s'", operands[0], operands[1]);
-  request->model = operands[0];
+  request->model = system_plain_path(operands[0]);
 
   read_options(c);
   if (request->class_name && c->options.name)
