@@ -19,7 +19,7 @@ bool tune_winograd(Compilation *c);
 bool tune_layers(Compilation *c);
 bool tabulate_bytes(Compilation *c);
 bool linearize_rescales(Compilation *c);
-bool narrow_rescales(Compilation *c);
+bool cheapen_calls(Compilation *c);
 bool scan_trees(Compilation *c);
 bool skip_dead_rows(Compilation *c);
 bool run_in_bands(Compilation *c);

@@ -9,6 +9,7 @@
   X2(mul_f32, IN_LANES, f, f, f)                X2(pow_f32, IN_LANES, f, f, f)                     \
   X2(max_f32, IN_LANES, f, f, f)                X2(min_f32, IN_LANES, f, f, f)                     \
   X2(max_number_f32, IN_LANES, f, f, f)         X2(min_number_f32, IN_LANES, f, f, f)              \
+  X2(larger, IN_LANES, f, f, f)                 X2(smaller, IN_LANES, f, f, f)                     \
   X2(equal_f32, IN_LANES, i, f, f)              X2(greater_f32, IN_LANES, i, f, f)                 \
   X2(at_least_f32, IN_LANES, i, f, f)           X3(select_f32, IN_LANES, f, i, f, f)               \
   X1(abs_f32, IN_LANES, f, f)                   X1(negate_f32, IN_LANES, f, f)                     \

@@ -53,7 +53,7 @@ def quantized(d):
 
 
 def byte_kernels(d):
-    """What goes a whole vector of bytes at a time, and products that are rescaled in 32 bits."""
+    """What goes a vector of bytes or of rows at a time, and rescales that stay in 32 bits."""
     x = d.input((1, d.pick(16, 17, 33, 70, 300), 1, d.pick(9, 16, 31, 32, 48, 67)), "i8")
     wide = d.cast(x, "i32")
     product = d.binary("mul", wide, d.cast(d.input(x.shape, "i8"), "i32"))
@@ -61,6 +61,7 @@ def byte_kernels(d):
     d.results += [
         d.transpose(x, (0, 3, 2, 1)),
         d.reduce("sum", wide, 1),
+        d.reduce(d.pick("sum", "max"), d.input((x.shape[3], d.pick(16, 48)), "f32"), 1),
         d.requantize(product, d.pick("i8", "i16"), d.between(32, 38)),
         d.requantize(d.input((40,), "i32"), "i32", d.between(32, 60)),
     ]

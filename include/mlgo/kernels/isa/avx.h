@@ -32,10 +32,14 @@ mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
     mlgo_binary(a, "vpunpcklbw", a, b);
   else if (size == 1)
     mlgo_binary(a, "vpunpckhbw", a, b);
-  else if (!upper)
+  else if (size == 2 && !upper)
     mlgo_binary(a, "vpunpcklwd", a, b);
-  else
+  else if (size == 2)
     mlgo_binary(a, "vpunpckhwd", a, b);
+  else if (!upper)
+    mlgo_binary(a, "vpunpckldq", a, b);
+  else
+    mlgo_binary(a, "vpunpckhdq", a, b);
   return a;
 }
 

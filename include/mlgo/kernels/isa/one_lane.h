@@ -300,7 +300,7 @@ mlgo_inline mlgo_vi mlgo_high_halves(mlgo_vl even, mlgo_vl odd) {
 }
 
 /* Takes units of `size` bytes from `a` and `b` in turn, from the lower or the upper half of each
-   128 bits of them. Here a vector is only four bytes. */
+   128 bits of them. Here a vector is only four bytes, so `size` cannot be 4. */
 mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
   char zipped[4];
   mlgo_unroll

@@ -38,6 +38,8 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
 }
 
 mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
+  if (size == 4)
+    return upper ? mlgo_shuffle(a, b, 2, 6, 3, 7) : mlgo_shuffle(a, b, 0, 4, 1, 5);
   const mlgo_vb x = (mlgo_vb)a, y = (mlgo_vb)b;
   if (size == 1 && !upper)
     return (mlgo_vi)mlgo_shuffle(x, y, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);

@@ -38,6 +38,8 @@ mlgo_inline void mlgo_store_i16(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) 
 }
 
 mlgo_inline mlgo_vi mlgo_zip(mlgo_vi a, mlgo_vi b, int size, int upper) {
+  if (size == 4)
+    return upper ? mlgo_shuffle(a, b, 2, 6, 3, 7) : mlgo_shuffle(a, b, 0, 4, 1, 5);
   if (size == 1 && !upper)
     mlgo_update("punpcklbw", a, b);
   else if (size == 1)

@@ -75,7 +75,7 @@ mlgo_large mlgo_vf mlgo_fused_sigmoid_f32(mlgo_vf x) {
 
 /* A quotient of polynomials, up to the first float at which it gives 1. */
 mlgo_inline mlgo_vf mlgo_tanh(int fused, mlgo_vf x) {
-  const float end = fused ? 8.00128174f : 7.93211317f;
+  const float end = fused ? 7.99236631f : 7.87893152f;
   x = mlgo_limit(x, -end, end);
   const mlgo_vf z = mlgo_mul_f32(x, x);
   mlgo_vf p = mlgo_line(fused, z, 1.33842946e-08f, 2.06358254e-05f);
@@ -84,9 +84,8 @@ mlgo_inline mlgo_vf mlgo_tanh(int fused, mlgo_vf x) {
   q = mlgo_horner(fused, q, z, 0.0258843619f);
   p = mlgo_horner(fused, p, z, 0.133826882f);
   q = mlgo_horner(fused, q, z, 0.467160076f);
-  p = mlgo_horner(fused, p, z, 1.0f);
   q = mlgo_horner(fused, q, z, 1.0f);
-  return mlgo_div_f32(mlgo_mul_f32(x, p), q);
+  return mlgo_div_f32(mlgo_add_product(fused, x, mlgo_mul_f32(x, z), p), q);
 }
 
 mlgo_large mlgo_vf mlgo_tanh_f32(mlgo_vf x) {

@@ -37,39 +37,64 @@ mlgo_inline int mlgo_reduced_type(const mlgo_reduction *p) {
   return p->type;
 }
 
+enum { mlgo_partial_vectors = 16 / mlgo_lanes };
+
 /* A contiguous axis goes through 16 interleaved partial results, however wide a vector is. These
    are combined as a tree of adjacent pairs, and the last length % 16 elements follow in order. */
-mlgo_inline mlgo_vi mlgo_reduce_run(const mlgo_reduction *p, mlgo_index first) {
-  enum { vectors = 16 / mlgo_lanes };
-  const mlgo_index whole = p->length / 16 * 16;
-  mlgo_vi sums[vectors];
+mlgo_inline void mlgo_start_run(const mlgo_reduction *p, mlgo_index first, mlgo_vi *partial) {
+  mlgo_vi sums[mlgo_partial_vectors];
   mlgo_unroll
-  for (int v = 0; v < vectors; v++)
+  for (int v = 0; v < mlgo_partial_vectors; v++)
     sums[v] = mlgo_identity(p->type, p->combiner);
-  if (whole) {
-    for (mlgo_index i = 0; i < whole; i += 16) {
-      mlgo_unroll
-      for (int v = 0; v < vectors; v++)
-        sums[v] =
-            mlgo_combine(p->type, p->combiner, sums[v],
-                         mlgo_load(p->type, p->input, first + i + v * mlgo_lanes, mlgo_lanes));
-    }
+  for (mlgo_index i = 0; i + 16 <= p->length; i += 16) {
     mlgo_unroll
-    for (int level = 0; level < 4; level++) {
-      mlgo_unroll
-      for (int v = 0; v < vectors; v += 2) {
-        if (v && v >= vectors >> level)
-          continue;
-        const mlgo_vf a = mlgo_from_bits(sums[v]), b = mlgo_from_bits(sums[(v + 1) % vectors]);
-        sums[v / 2] = mlgo_combine(p->type, p->combiner, mlgo_bits(mlgo_evens(a, b)),
-                                   mlgo_bits(mlgo_odds(a, b)));
-      }
+    for (int v = 0; v < mlgo_partial_vectors; v++)
+      sums[v] = mlgo_combine(p->type, p->combiner, sums[v],
+                             mlgo_load(p->type, p->input, first + i + v * mlgo_lanes, mlgo_lanes));
+  }
+  mlgo_unroll
+  for (int v = 0; v < mlgo_partial_vectors; v++)
+    partial[v] = sums[v];
+}
+
+/* Leaves each run's result in a lane of the first of `count` vectors. */
+mlgo_inline void mlgo_combine_pairs(const mlgo_reduction *p, mlgo_vi *partial, int count) {
+  mlgo_unroll
+  for (int level = 0; level < 4; level++) {
+    mlgo_unroll
+    for (int v = 0; v < 16; v += 2) {
+      if (v && v >= count >> level)
+        continue;
+      const mlgo_vf a = mlgo_from_bits(partial[v]), b = mlgo_from_bits(partial[(v + 1) % count]);
+      partial[v / 2] = mlgo_combine(p->type, p->combiner, mlgo_bits(mlgo_evens(a, b)),
+                                    mlgo_bits(mlgo_odds(a, b)));
     }
   }
-  for (mlgo_index i = whole; i < p->length; i++)
-    sums[0] =
-        mlgo_combine(p->type, p->combiner, sums[0], mlgo_load(p->type, p->input, first + i, 1));
-  return sums[0];
+}
+
+mlgo_inline mlgo_vi mlgo_reduce_run(const mlgo_reduction *p, mlgo_index first) {
+  mlgo_vi partial[mlgo_partial_vectors];
+  mlgo_start_run(p, first, partial);
+  if (p->length >= 16)
+    mlgo_combine_pairs(p, partial, mlgo_partial_vectors);
+  mlgo_vi sum = partial[0];
+  for (mlgo_index i = p->length / 16 * 16; i < p->length; i++)
+    sum = mlgo_combine(p->type, p->combiner, sum, mlgo_load(p->type, p->input, first + i, 1));
+  return sum;
+}
+
+/* As many runs as there are lanes share their trees. A last group is moved back to fit. */
+mlgo_inline void mlgo_reduce_runs(const mlgo_reduction *p) {
+  mlgo_no_unroll
+  for (mlgo_index done = 0; done < p->outer; done += mlgo_lanes) {
+    const mlgo_index first = mlgo_least(done, p->outer - mlgo_lanes);
+    mlgo_vi partial[16];
+    mlgo_no_unroll
+    for (int run = 0; run < mlgo_lanes; run++)
+      mlgo_start_run(p, (first + run) * p->length, partial + run * mlgo_partial_vectors);
+    mlgo_combine_pairs(p, partial, 16);
+    mlgo_store(mlgo_reduced_type(p), p->output, first, mlgo_lanes, partial[0]);
+  }
 }
 
 /* Partial results for up to four vectors of adjacent columns, which hides the latency of each. */
@@ -158,6 +183,10 @@ mlgo_inline void mlgo_sum_bytes(const mlgo_reduction *p, mlgo_index outer) {
 
 mlgo_inline void mlgo_reduce(const mlgo_reduction *p) {
   const mlgo_index block = 4 * mlgo_lanes, whole = p->inner / block * block;
+  if (mlgo_lanes > 1 && p->inner == 1 && p->outer >= mlgo_lanes && p->length % 16 == 0) {
+    mlgo_reduce_runs(p);
+    return;
+  }
   for (mlgo_index outer = 0; outer < p->outer; outer++) {
     if (mlgo_has_byte_vectors && p->type == mlgo_type_i8 && p->combiner == mlgo_sum &&
         p->length >= 8 && p->inner > mlgo_lanes) {

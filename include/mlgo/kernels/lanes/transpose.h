@@ -1,4 +1,5 @@
-/* Transposes a matrix, a square of lanes by lanes at a time. */
+/* Transposes a matrix: in squares of sixteen bytes a side where it can, and else of lanes by lanes.
+ */
 #pragma once
 
 #include "../isa/bytes.h"
@@ -42,29 +43,36 @@ mlgo_inline void mlgo_transpose_square(const mlgo_transposition *p, mlgo_index r
                  mlgo_bits(p->canonical ? mlgo_canonical_f32(v[i]) : v[i]));
 }
 
-/* Sixteen columns by up to a vector of rows. Zipping each vector with the eighth after it, four
-   times, transposes each square of sixteen bytes. */
-mlgo_inline void mlgo_transpose_bytes(const mlgo_transposition *p, mlgo_index row,
-                                      mlgo_index column, mlgo_index rows) {
+/* Sixteen bytes of columns, by up to a vector of rows. Zipping the first half of the vectors with
+   the second, log2(count) times, transposes each square. */
+mlgo_inline void mlgo_transpose_sixteens(const mlgo_transposition *p, mlgo_index row,
+                                         mlgo_index column, mlgo_index rows) {
+  const int size = (int)mlgo_size_of(p->type), count = 16 / size;
   mlgo_vi v[16], zipped[16];
   mlgo_unroll
-  for (int i = 0; i < 16; i++)
-    v[i] = mlgo_read(p->from + (column + i) * p->from_stride + row, rows);
+  for (int i = 0; i < count; i++) {
+    v[i] = mlgo_read(p->from + ((column + i) * p->from_stride + row) * size, rows * size);
+    if (p->canonical)
+      v[i] = mlgo_bits(mlgo_canonical_f32(mlgo_from_bits(v[i])));
+  }
   mlgo_unroll
   for (int round = 0; round < 4; round++) {
+    if (1 << round >= count)
+      continue;
     mlgo_unroll
-    for (int i = 0; i < 16; i++)
-      zipped[i] = mlgo_zip(v[i / 2], v[i / 2 + 8], 1, i % 2);
+    for (int i = 0; i < count; i++)
+      zipped[i] = mlgo_zip(v[i / 2], v[(i + count) / 2], size, i % 2);
     mlgo_unroll
-    for (int i = 0; i < 16; i++)
+    for (int i = 0; i < count; i++)
       v[i] = zipped[i];
   }
   mlgo_unroll
-  for (int i = 0; i < 16; i++) {
+  for (int i = 0; i < count; i++) {
     mlgo_unroll
     for (int part = 0; part < mlgo_lanes / 4; part++)
-      if (16 * part < rows)
-        mlgo_write_sixteen(p->to + (row + 16 * part + i) * p->to_stride + column, v[i], part);
+      if (count * part < rows)
+        mlgo_write_sixteen(p->to + ((row + count * part + i) * p->to_stride + column) * size, v[i],
+                           part);
   }
 }
 
@@ -73,10 +81,11 @@ mlgo_inline void mlgo_transpose_bytes(const mlgo_transposition *p, mlgo_index ro
 mlgo_inline void mlgo_transpose(int type, int canonical, void *to, mlgo_index at,
                                 mlgo_index to_stride, const void *from, mlgo_index start,
                                 mlgo_index from_stride, mlgo_index rows, mlgo_index columns) {
-  const int by_bytes = mlgo_has_byte_vectors && type == mlgo_type_i8 && rows >= 16 && columns >= 16;
+  const mlgo_index side = 16 / mlgo_size_of(type);
+  const int by_zips = mlgo_has_byte_vectors && rows >= side && columns >= side;
   const mlgo_index height =
-      by_bytes ? mlgo_least(rows / 16 * 16, 4 * mlgo_lanes) : mlgo_least(rows, mlgo_lanes);
-  const mlgo_index width = by_bytes ? 16 : mlgo_least(columns, mlgo_lanes);
+      by_zips ? mlgo_least(rows / side, mlgo_lanes / 4) * side : mlgo_least(rows, mlgo_lanes);
+  const mlgo_index width = by_zips ? side : mlgo_least(columns, mlgo_lanes);
   mlgo_transposition p;
   p.type = type;
   p.canonical = canonical;
@@ -85,7 +94,7 @@ mlgo_inline void mlgo_transpose(int type, int canonical, void *to, mlgo_index at
   p.to_stride = to_stride;
   p.from_stride = from_stride;
   /* A strip at a time, so that the lines that it reads stay in the cache. */
-  const mlgo_index strip = by_bytes ? 256 : 64;
+  const mlgo_index strip = 16 * side;
   mlgo_no_unroll
   for (mlgo_index first = 0; first < columns; first += strip) {
     const mlgo_index end = mlgo_least(first + strip, columns);
@@ -94,8 +103,8 @@ mlgo_inline void mlgo_transpose(int type, int canonical, void *to, mlgo_index at
       const mlgo_index top = mlgo_least(row, rows - height);
       mlgo_no_unroll
       for (mlgo_index column = first; column < end; column += width)
-        if (by_bytes)
-          mlgo_transpose_bytes(&p, top, mlgo_least(column, columns - width), height);
+        if (by_zips)
+          mlgo_transpose_sixteens(&p, top, mlgo_least(column, columns - width), height);
         else
           mlgo_transpose_square(&p, top, mlgo_least(column, columns - width), height, width);
     }

@@ -67,7 +67,7 @@ mlgo_inline void mlgo_rank_features(const mlgo_small_trees *p, const mlgo_f32 *f
     const mlgo_f32 *keys = (const mlgo_f32 *)p->keys + i * mlgo_keys_of_ranking(p->ranked);
     ranks[i] = (int8_t)(mlgo_descend(mlgo_type_f32, x ^ INT32_MIN, keys, (int32_t)p->ranked) - 128);
   }
-  for (mlgo_index i = count - 16; mlgo_shuffles_bytes && i > 0; i -= 16)
+  for (mlgo_index i = mlgo_shuffles_bytes ? count - 16 : 0; i > 0; i -= 16)
     mlgo_write((char *)ranks + i, 16,
                mlgo_read((const char *)ranks + i, 16) ^
                    mlgo_read((const char *)ranks + i - 16, 16));
@@ -88,7 +88,7 @@ mlgo_inline void mlgo_scan_row(const mlgo_small_trees *p, const mlgo_f32 *featur
   }
   mlgo_no_unroll
   for (mlgo_index first = 0; first < p->trees; first += mlgo_trees_abreast) {
-    const mlgo_index size = ((const mlgo_i8 *)p->sizes)[first / mlgo_trees_abreast];
+    const mlgo_index size = ((const unsigned char *)p->sizes)[first / mlgo_trees_abreast];
     const mlgo_index count = mlgo_least(mlgo_trees_abreast, p->trees - first);
     for (mlgo_index t = 0; mlgo_shuffles_bytes && t < count; t += 4 * mlgo_lanes)
       mlgo_scan_splits(p, ranks, splits + t, size, found + t);

@@ -1,8 +1,10 @@
-/* Needs tuned layers, which take the rescales that they can. Says any other rescale by a constant
-   through the high half of a product, so that the rest of it stays within 32 bits. */
+/* Needs tuned layers, which take the rescales and bounds that they can. Says any other rescale by a
+   constant through the high half of a product, so that the rest of it stays within 32 bits; and
+   gives float bounds to the single instructions that they come down to. */
 #include "ir/graph.h"
 #include "passes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { SMALL = 1 << 28, MOST_DEPTH = 5 };
@@ -19,6 +21,8 @@ static int64_t reach_of(MlirValue value, int depth) {
     return SMALL;
   if (is_op(op, "mlgo.keep_i32") || is_op(op, "mlgo.view"))
     return reach_of(operand(op, 0), depth + 1);
+  if (is_op(op, "mlgo.shift_left_i32") && get_splat(operand(op, 1), &splat))
+    return smaller(reach_of(operand(op, 0), depth + 1) << (splat.i & 31), SMALL);
   const bool multiplies = is_op(op, "mlgo.mul_i32");
   if (!multiplies && !is_op(op, "mlgo.add_i32") && !is_op(op, "mlgo.sub_i32"))
     return SMALL;
@@ -66,14 +70,36 @@ static void narrow_shift(Compilation *c, MlirOperation op) {
     finish(c, op, call_with_constant(c, "shift_right_i32", I32, operand(op, 0), count.i - 1), 1);
 }
 
-bool narrow_rescales(Compilation *c) {
+/* `larger` and `smaller` give their second operand if there is a NaN, or a tie of zeros. */
+static MlirValue cheapen_bound(Compilation *c, MlirOperation op) {
+  const bool is_low = is_op(op, "mlgo.max_f32");
+  Scalar bound;
+  if ((is_low || is_op(op, "mlgo.min_f32")) && get_splat(operand(op, 1), &bound) &&
+      !isnan(bound.f) && (is_low || bound.f != 0))
+    return build_call(c, is_low ? "larger" : "smaller", F32,
+                      VALUES(operand(op, 1), operand(op, 0)));
+  if (!is_op(op, "mlgo.select_f32"))
+    return NO_VALUE;
+  const MlirOperation test = producer(operand(op, 0));
+  return is_op(test, "mlgo.greater_f32") && operand(test, 0).ptr == operand(op, 1).ptr &&
+                 operand(test, 1).ptr == operand(op, 2).ptr
+             ? build_call(c, "larger", F32, operands_of(c, test))
+             : NO_VALUE;
+}
+
+bool cheapen_calls(Compilation *c) {
   const Operations ops = operations_under(c, c->module);
   for (size_t i = 0; i < ops.count; i++) {
     const MlirOperation op = ops.items[i];
-    if (!function_of(op) || element_of(result(op)) != I32)
+    if (!function_of(op))
       continue;
     move_before(c, op);
-    if (is_op(op, "mlgo.scale_i32") || is_op(op, "mlgo.scale_twice_i32"))
+    const MlirValue bound = cheapen_bound(c, op);
+    if (bound.ptr)
+      replace(op, bound);
+    else if (element_of(result(op)) != I32)
+      continue;
+    else if (is_op(op, "mlgo.scale_i32") || is_op(op, "mlgo.scale_twice_i32"))
       narrow_rescale(c, op, is_op(op, "mlgo.scale_twice_i32"));
     else if (is_op(op, "mlgo.shift_right_round_i32"))
       narrow_shift(c, op);
