@@ -13,7 +13,7 @@ Row = dict[str, str]
 
 
 def model_object(header: Path, compiler: str, *flags: Word) -> Path:
-    return compile_object(compiler, *flags, "-include", header, HARNESS / "alone.c")
+    return compile_object(compiler, *flags, "-I", header.parent, HARNESS / "alone.c")
 
 
 def program_for(model: Path, linker: str, *flags: Word) -> Path:

@@ -18,7 +18,7 @@ const IsaInfo isas[ISA_COUNT] = {
 
     [NEON] = {"neon", 2, PLAIN, .layouts = IN_PANELS | IN_ROWS, .lanes = 4,
               .accumulators = 16, .fused_accumulators = 20, .tile_width = 4,
-              .multiplies_by_lane = true,
+              .multiplies_by_lane = true, .loads_halves = true,
               .is_promised = "defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)"},
     [NEON_DOT] = {"neon_dot", 10, NEON, .only_for_bytes = true, .layouts = IN_PANELS | IN_ROWS, .lanes = 4,
                   .accumulators = 24, .tile_width = 2, .multiplies_by_lane = true,
@@ -32,7 +32,8 @@ const IsaInfo isas[ISA_COUNT] = {
     [SSE2] = {"sse2", 3, PLAIN, .layouts = IN_PANELS | IN_ROWS, .lanes = 4,
               .accumulators = 8, .fused_accumulators = 8, .tile_width = 2, .dot = UNSIGNED_DOT,
               .is_promised = "defined(__x86_64__) && defined(__SSE2__)"},
-    [AVX2] = {"avx2", 4, SSE2, .adds_fma = true, .layouts = IN_PANELS | IN_ROWS, .lanes = 8,
+    [AVX2] = {"avx2", 4, SSE2, .adds_fma = true, .loads_halves = true,
+              .layouts = IN_PANELS | IN_ROWS, .lanes = 8,
               .accumulators = 10, .fused_accumulators = 12, .tile_width = 2, .dot = UNSIGNED_DOT,
               .is_promised = "defined(__AVX2__) && defined(__FMA__) && mlgo_has_wide_vectors",
               .can_ask = "mlgo_has_wide_vectors", .is_there = "cpu.saves_ymm && cpu.ebx & 1 << 5"},

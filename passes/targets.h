@@ -44,7 +44,7 @@ typedef struct {
   Isa fallback;     /* what it extends */
   /* Only int8 layers gain by it, so other steps take the fallback's code. */
   bool only_for_bytes;
-  bool adds_fma;
+  bool adds_fma, loads_halves;
   unsigned layouts;
   int lanes;
   /* A tile keeps `accumulators` vectors in registers, `tile_width` of them to a row. Fused sums

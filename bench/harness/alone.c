@@ -1,5 +1,8 @@
-/* A model by itself, for processors that are emulated. It needs no library. The header is included
-   by the command line. */
+/* A model by itself, for processors that are emulated. It needs no library. */
+#include "alone.h"
+
+#include "m.h"
+
 static m_t instance;
 
 /* Seeded inputs: floats from -1 to 1, and any bytes for other types. */

@@ -1,11 +1,8 @@
 /* Runs alone.c's model once. Prints a digest of its outputs, and on a Cortex-M how many
    instructions the run took, by a timer that qemu's -icount ties to them. */
-#include <stdint.h>
-#include <stdio.h>
+#include "alone.h"
 
-void model_start(void);
-void model_run(void);
-uint32_t model_digest(void);
+#include <stdio.h>
 
 #ifdef __arm__
 enum { KNOWN_INSTRUCTIONS = 2000000, TIMER_MASK = 0xffffff };

@@ -21,6 +21,7 @@ static Facts facts_of(Emitter *e, Isa isa) {
       {"fused_accumulators", (int)larger(info->fused_accumulators, info->accumulators)},
       {"tile_width", info->tile_width},
       {"multiplies_by_lane", info->multiplies_by_lane},
+      {"loads_halves", info->loads_halves},
       {"only_for_bytes", info->only_for_bytes},
       {"unsigned_dot", info->dot == UNSIGNED_DOT},
       {"matrix_dot", info->dot == MATRIX_DOT}};

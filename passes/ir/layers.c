@@ -143,15 +143,25 @@ bool can_pack(const Layer *layer, MlirValue weights, Constant *constant) {
          constant->count <= MAX_TENSOR_ELEMENTS / 4;
 }
 
+int64_t offset_of_weights(const Constant *weights) {
+  int64_t least = 0, most = 0;
+  for (int64_t i = 0; weights->element != I8 && i < (weights->is_splat ? 1 : weights->count); i++) {
+    least = smaller(least, constant_at(weights, i).i);
+    most = larger(most, constant_at(weights, i).i);
+  }
+  if (least < -255 || most > least + 255)
+    return NO_OFFSET;
+  return most > INT8_MAX ? most - INT8_MAX : smaller(0, least - INT8_MIN);
+}
+
 const char *int8_obstacle(const Layer *layer, MlirValue weights) {
   Constant constant;
   if (layer->type != I8 || layer->out_type != I32 || layer->in_zero != (int8_t)layer->in_zero)
     return "its input is neither float nor int8";
   if (!can_pack(layer, weights, &constant))
     return "its weights are not constant";
-  for (int64_t i = 0; constant.element != I8 && i < constant.count; i++)
-    if (constant_at(&constant, i).i != (int8_t)constant_at(&constant, i).i)
-      return "its weights, less their zero point, do not fit in int8";
+  if (offset_of_weights(&constant) == NO_OFFSET)
+    return "its weights, less their zero point, do not fit in a byte";
   if (layer->depthwise &&
       mlgo_divide_up(layer->kernel_h, 4) * layer->kernel_w > mlgo_most_depthwise_quads)
     return "its windows are too large";

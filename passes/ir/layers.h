@@ -22,7 +22,8 @@ typedef mlgo_layer Layer;
   X(epilogue., has_residual) X(epilogue., has_low) X(epilogue., has_high)                          \
   X(epilogue., canonical) X(epilogue., double_round) X(epilogue., round_negatives)                 \
   X(epilogue., doubles_sums) X(epilogue., limits_products) X(epilogue., low_int)                   \
-  X(epilogue., joins_scales) \
+  X(epilogue., joins_scales) X(epilogue., shares_scales) \
+  X(epilogue., has_surplus) \
   X(epilogue., high_int) X(epilogue., own_factor) X(epilogue., residual_factor)                    \
   X(epilogue., sum_addend) X(epilogue., sum_shift) X(epilogue., sum_low) X(epilogue., sum_high)
 // clang-format on
@@ -53,6 +54,9 @@ bool can_split_sums(const Layer *layer);
 int ways_of_float_sum(const Layer *layer);
 
 bool can_pack(const Layer *layer, MlirValue weights, Constant *constant);
+enum { NO_OFFSET = 1000 };
+/* What to take from integer weights so that they fit in int8: from -127 to 128, or NO_OFFSET. */
+int64_t offset_of_weights(const Constant *weights);
 /* Why the int8 kernels cannot take an integer layer, or NULL. */
 const char *int8_obstacle(const Layer *layer, MlirValue weights);
 

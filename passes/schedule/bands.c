@@ -167,7 +167,8 @@ static void cut_run(Compilation *c, const Link *run, int length, int bands) {
 }
 
 static bool can_cut(MlirOperation op) {
-  return starts_with(name_of(op), "mlgo.compact_") && get_int(op, "batch") == 1;
+  return starts_with(name_of(op), "mlgo.compact_") && get_int(op, "batch") == 1 &&
+         !get_int(op, "has_surplus");
 }
 
 /* Also finds the peak of all else, as if no loop were fused. */

@@ -35,7 +35,7 @@ static MlirValue pack_points(Compilation *c, Layer *layer, int side, MlirValue w
   matrix.count = layer->weight_batch_stride;
   for (int64_t point = 0; point < products.batch; point++) {
     matrix.data = first + (matrix.is_splat ? 0 : point * matrix.count);
-    PUSH(c, packed, pack_panels(c, &products, &matrix));
+    PUSH(c, packed, pack_panels(c, &(Fusion){.layer = products}, &matrix));
   }
   weights = evaluate_value(c, build_concat(c, 1, packed));
   layer->weight_batch_stride = count_of(weights) / products.batch;

@@ -5,7 +5,7 @@ from draft import ROUNDINGS
 
 
 def pruned(d):
-    """Every sum that a channel can reach is drawn, and most of them straddle a step of the result."""
+    """Every sum that a channel can reach is drawn, and most channels straddle a step."""
     channels = d.pick(5, 8, 24)
     x = d.input((1, 256, 1, 1), "i8")
     d.draws[x.name] = lambda _: d.rng.permutation(256).astype(np.int8).reshape(x.shape)

@@ -21,7 +21,8 @@
 #define mlgo_small 0
 #endif
 
-#if mlgo_gnu && defined(__OPTIMIZE__)
+/* Under its address sanitizer, gcc would take minutes over the inlined kernels. */
+#if mlgo_gnu && defined(__OPTIMIZE__) && (defined(__clang__) || !defined(__SANITIZE_ADDRESS__))
 #define mlgo_optimized 1
 #else
 #define mlgo_optimized 0

@@ -7,6 +7,7 @@
 enum { mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 2 };
 
 #define mlgo_multiplies_by_lane 0
+#define mlgo_loads_halves 0
 #define mlgo_only_for_bytes 0
 #define mlgo_unsigned_dot 0
 #define mlgo_matrix_dot 0

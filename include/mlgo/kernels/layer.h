@@ -56,9 +56,10 @@ typedef struct {
 
 /* What a tuned kernel does to its sums as it stores them. */
 typedef struct {
-  int has_bias, has_residual, has_low, has_high, canonical;
+  int has_bias, has_surplus, has_residual, has_low, has_high, canonical;
   float low, high;
-  int rescale, double_round, round_negatives, doubles_sums, limits_products, joins_scales;
+  int rescale, double_round, round_negatives, doubles_sums, limits_products, joins_scales,
+      shares_scales;
   int32_t low_int, high_int;
   /* An int8 residual: clamp((own * own_factor + residual * residual_factor + addend) >> shift). */
   int32_t own_factor, residual_factor, sum_addend, sum_shift, sum_low, sum_high;
@@ -67,6 +68,7 @@ typedef struct {
 /* A window that slides over [batch][in_h][in_w][in_c]: a convolution, a dense layer or a pool. */
 typedef struct {
   const void *input, *weights, *bias, *residual, *scales, *rows;
+  const void *surplus; /* to be taken from the sums: one for a pixel, or if depthwise for each */
   void *output, *workspace;
   int type, weight_type, out_type;
   mlgo_index batch, in_h, in_w, in_c, out_h, out_w, out_c, out_stride;
@@ -100,6 +102,10 @@ mlgo_always int mlgo_is_padded(const mlgo_layer *p) {
 /* How long each table with an entry for each output channel is. */
 mlgo_always mlgo_index mlgo_table_size(const mlgo_layer *p) {
   return mlgo_round_up(p->out_c * p->tiling.abreast, p->tiling.granule);
+}
+
+mlgo_always mlgo_index mlgo_scales_size(const mlgo_layer *p) {
+  return p->epilogue.shares_scales ? p->tiling.granule : mlgo_table_size(p);
 }
 
 enum { mlgo_most_depthwise_quads = 32 };

@@ -3,9 +3,12 @@
 
 enum { BAND_BYTES = 1536, FEWEST_GROUPED_PIXELS = 3 };
 
-static void choose_layout(Compilation *c, const Machine *machine, Layer *layer,
-                          MlirOperation conv) {
-  (void)c, (void)conv;
+static void choose_layout(Compilation *c, const Machine *machine, Fusion *fusion) {
+  Layer *layer = &fusion->layer;
+  if (layer->type == F32 && layer->tiling.packed) {
+    fusion->stored = find_stored_floats(c, layer, operand(fusion->last, 1));
+    layer->weight_type = fusion->stored->element;
+  }
   layer->tiling.granule = mlgo_block_for(machine->lanes);
   layer->tiling.abreast = 1;
   const bool has_two_vectors = layer->type == F32 && !layer->depthwise && machine->lanes > 4;
@@ -21,7 +24,9 @@ static bool rows_are_splat(const Layer *layer) {
 }
 
 /* A convolution may read the rest of a vector past the last weight. */
-static MlirValue pack_rows(Compilation *c, const Layer *layer, const Constant *weights) {
+static MlirValue pack_rows(Compilation *c, const Fusion *fusion, const Constant *weights) {
+  const Layer *layer = &fusion->layer;
+  const Element element = layer->weight_type;
   const int64_t row =
       has_rows_by_channel(layer) ? mlgo_round_up(tap_count(layer), 4) : tap_count(layer);
   const int64_t slack = layer->depthwise || layer->tiling.granule == mlgo_block_for(1)
@@ -29,13 +34,13 @@ static MlirValue pack_rows(Compilation *c, const Layer *layer, const Constant *w
                             : 4 * layer->tiling.granule / elements[layer->type].bytes;
   const int64_t count = row * layer->out_c + slack;
   if (weights->is_splat && rows_are_splat(layer))
-    return build_splat(c, layer->type, count, constant_at(weights, 0));
-  char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
+    return build_splat(c, element, count, constant_at(weights, 0));
+  char *data = allocate(c, (size_t)(count * elements[element].bytes));
   for (int64_t i = 0; i < weights->count; i++)
-    store_scalar(layer->type, data,
+    store_scalar(element, data,
                  has_rows_by_channel(layer) ? i % layer->out_c * row + i / layer->out_c : i,
-                 constant_at(weights, i));
-  return build_constant(c, layer->type, count, data);
+                 as_stored(fusion->stored, constant_at(weights, i), i % layer->out_c));
+  return build_constant(c, element, count, data);
 }
 
 static int64_t choose_workspace(Compilation *c, Layer *layer, MlirValue packed) {

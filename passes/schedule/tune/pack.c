@@ -4,6 +4,7 @@
 #include <math.h>
 #include <mlgo/kernels/isa/plain.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <mlgo/kernels/lanes/epilogue.h>
 
@@ -35,7 +36,8 @@ bool panels_are_splat(const Layer *layer) {
   return !layer->depthwise && taps_per_run(layer) % taps_per_turn(layer) == 0;
 }
 
-MlirValue pack_panels(Compilation *c, const Layer *layer, const Constant *weights) {
+MlirValue pack_panels(Compilation *c, const Fusion *fusion, const Constant *weights) {
+  const Layer *layer = &fusion->layer;
   if (layer->depthwise)
     return pack_depthwise(c, layer, weights);
   const int64_t per_word = layer->type == F32 ? 1 : 4, group = taps_per_turn(layer);
@@ -76,20 +78,25 @@ const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value)
   return *known = totals;
 }
 
-/* Where the model says x - in_zero, kernels multiply by x, or with the second table by x + 128. */
+/* Where the model says x - in_zero, kernels multiply by x, or with the second table by x + 128.
+   A float layer's second table is the scales of its weights. */
 MlirValue pack_bias(Compilation *c, const Fusion *fusion) {
   const Layer *layer = &fusion->layer;
   const Element element = layer->type == F32 ? F32 : I32;
   const Totals *totals = fusion->totals;
-  const int64_t size = mlgo_table_size(layer), tables = 1 + layer->tiling.unsigned_bias;
+  const float *scales = fusion->stored ? fusion->stored->scales : NULL;
+  const int64_t size = mlgo_table_size(layer), tables = 1 + (layer->tiling.unsigned_bias || scales);
   int32_t *data = NEW(c, int32_t, tables *size);
   for (int64_t table = 0; table < tables; table++)
     for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
       const int64_t channel = i % layer->out_c;
       Scalar bias = fusion->bias ? fusion->bias[channel] : (Scalar){0};
+      if (table && scales)
+        bias.f = scales[channel];
       if (totals)
         bias.i -=
-            (128 * table + layer->in_zero) * (totals[channel].positive + totals[channel].negative);
+            (128 * table + layer->in_zero) * (totals[channel].positive + totals[channel].negative -
+                                              fusion->offset * tap_count(layer));
       store_scalar(element, data, table * size + i, bias);
     }
   return build_constant(c, element, tables * size, data);
@@ -216,12 +223,17 @@ MlirValue pack_scales(Compilation *c, Fusion *fusion) {
   const bool joins = c->options.small && layer->epilogue.rescale == mlgo_rescale_narrow &&
                      llabs(fusion->out_zero) < 1 << 20;
   layer->epilogue.joins_scales = joins;
-  const int64_t table = mlgo_table_size(layer);
+  bool is_uniform = c->options.small;
+  for (int64_t i = 1; i < layer->out_c; i++)
+    is_uniform &= !memcmp(&scales[i], scales, 3 * sizeof(int32_t));
+  layer->epilogue.shares_scales = is_uniform;
+  const int64_t table = mlgo_scales_size(layer);
   int32_t *data = NEW(c, int32_t, 3 * table);
-  for (int64_t i = 0; i < layer->out_c * layer->tiling.abreast; i++) {
+  for (int64_t i = 0; i < (is_uniform ? table : layer->out_c * layer->tiling.abreast); i++) {
     const Scale *scale = &scales[i % layer->out_c];
     data[i] = scale->multiplier;
-    data[table + i] = scale->shift + (joins ? (scale->addend >> (scale->shift - 1)) * 256 : 0);
+    data[table + i] =
+        scale->shift + (joins ? mlgo_shift_right_i32(scale->addend, scale->shift - 1) * 256 : 0);
     data[2 * table + i] = scale->addend;
   }
   return build_constant(c, I32, (3 - joins) * table, data);

@@ -129,13 +129,13 @@ static int64_t workspace_bytes(const Layer *layer) {
                                    : 0;
 }
 
-static void choose_layout(Compilation *c, const Machine *machine, Layer *layer,
-                          MlirOperation conv) {
+static void choose_layout(Compilation *c, const Machine *machine, Fusion *fusion) {
+  Layer *layer = &fusion->layer;
   layer->tiling.granule = larger(machine->lanes, machine->has_dot[MATRIX_DOT] ? 8 : 4);
   if (layer->type == I8)
     layer->ways = ways_of_byte_sum(machine, layer);
   layer->tiling.unsigned_bias = layer->type == I8 && machine->has_dot[UNSIGNED_DOT];
-  layer->tiling.sparse = is_sparse(c, layer, conv);
+  layer->tiling.sparse = is_sparse(c, layer, fusion->last);
   layer->tiling.narrow = layer->tiling.packed && has_narrow_panels(layer);
   layer->tiling.abreast = layer->depthwise ? choose_abreast(layer) : 1;
 }

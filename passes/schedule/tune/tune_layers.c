@@ -26,8 +26,9 @@ static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weight
 }
 
 /* Each step of an unrolled recurrent layer has the same weights. */
-static MlirValue packed_weights(Compilation *c, const Kernels *kernels, const Layer *layer,
+static MlirValue packed_weights(Compilation *c, const Kernels *kernels, const Fusion *fusion,
                                 MlirValue value, const Constant *weights) {
+  const Layer *layer = &fusion->layer;
   const int64_t layout[] = {layer->type,           layer->depthwise,     layer->ways,
                             layer->tiling.abreast, layer->tiling.narrow, layer->in_c,
                             layer->out_c,          layer->kernel_h,      layer->kernel_w,
@@ -35,8 +36,8 @@ static MlirValue packed_weights(Compilation *c, const Kernels *kernels, const La
   MlirAttribute *packed = remember(c, sizeof *packed, "packed %p %p", constant_identity(value),
                                    mlirDenseI64ArrayGet(c->context, COUNT_OF(layout), layout).ptr);
   if (!packed->ptr)
-    *packed = get_attribute(producer(kernels->pack(c, layer, weights)), "value");
-  return rebuild_constant(c, layer->type, *packed);
+    *packed = get_attribute(producer(kernels->pack(c, fusion, weights)), "value");
+  return rebuild_constant(c, layer->weight_type, *packed);
 }
 
 static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
@@ -49,8 +50,9 @@ static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
   Constant weights;
   layer->tiling.packed = can_pack(layer, operand(conv, 1), &weights);
   const char *reason = obstacle(c, layer, operand(conv, 1), is_tiled);
+  layer->weight_type = layer->type;
   if (!reason)
-    kernels->choose_layout(c, machine, layer, conv);
+    kernels->choose_layout(c, machine, &fusion);
   if (!reason && layer->tiling.packed && weights.is_splat && weights.count > LARGEST_PACKED_SPLAT &&
       !kernels->keeps_splat(layer))
     reason = "its weights are one value, which packing would spell out";
@@ -61,17 +63,29 @@ static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
   if (layer->type == I8)
     fusion.totals = weight_totals(c, layer, operand(conv, 1));
   match_epilogue(c, &fusion);
+  layer->epilogue.has_bias |= fusion.stored && fusion.stored->scales;
 
   move_before(c, fusion.last);
   c->location = mlirOperationGetLocation(conv);
-  const MlirValue packed = layer->tiling.packed
-                               ? packed_weights(c, kernels, layer, operand(conv, 1), &weights)
-                               : operand(conv, 1);
+  MlirValue packed = operand(conv, 1);
+  MlirOperation surplus = {0};
+  fusion.offset = layer->type == I8 ? offset_of_weights(&weights) : 0;
+  if (fusion.offset) {
+    layer->epilogue.has_surplus = true;
+    surplus = build_surplus(c, conv, fusion.offset);
+    packed = offset_weights(c, layer, packed, fusion.offset);
+    get_constant(packed, &weights);
+  }
+  if (layer->tiling.packed)
+    packed = packed_weights(c, kernels, &fusion, packed, &weights);
   const int64_t workspace_bytes = kernels->choose_workspace(c, layer, packed);
   const MlirValue scales = layer->epilogue.rescale ? pack_scales(c, &fusion) : NO_VALUE;
-  const MlirValue all[] = {operand(conv, 0), packed,
-                           layer->epilogue.has_bias ? pack_bias(c, &fusion) : NO_VALUE, scales,
-                           fusion.residual};
+  const MlirValue all[] = {operand(conv, 0),
+                           packed,
+                           layer->epilogue.has_bias ? pack_bias(c, &fusion) : NO_VALUE,
+                           scales,
+                           fusion.residual,
+                           surplus.ptr ? result(surplus) : NO_VALUE};
   Values operands = {0};
   for (size_t i = 0; i < COUNT_OF(all); i++)
     if (all[i].ptr)
@@ -83,6 +97,8 @@ static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
   if (kernels->can_overwrite_input && kernels->can_overwrite_input(layer))
     set_int(op, "overwrites_input", 1);
   replace_fused(c, conv, &fusion, result(op));
+  if (surplus.ptr)
+    tune(c, machine, surplus);
 }
 
 bool tune_layers(Compilation *c) {

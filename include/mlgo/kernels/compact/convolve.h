@@ -67,9 +67,9 @@ mlgo_inline void mlgo_group_i8(const mlgo_layer *p, mlgo_pixels *g, int count) {
 
 enum { mlgo_float_vectors = mlgo_lanes == 1 ? 4 : 2 };
 
-/* One of the interleaved partial sums, for `n` channels from `weights` on. */
-mlgo_inline void mlgo_sum_way(const mlgo_layer *p, mlgo_vf *sums, int count,
-                              const mlgo_f32 *weights, mlgo_index n, int way) {
+/* One of the interleaved partial sums, for `n` channels from `first` on. */
+mlgo_inline void mlgo_sum_way(const mlgo_layer *p, mlgo_vf *sums, int count, const char *weights,
+                              mlgo_index first, mlgo_index n, int way) {
   const mlgo_index run = p->kernel_w * p->in_c, depth = mlgo_depth(p);
   mlgo_unroll
   for (int i = 0; i < count * mlgo_float_vectors; i++)
@@ -87,8 +87,8 @@ mlgo_inline void mlgo_sum_way(const mlgo_layer *p, mlgo_vf *sums, int count,
         if (v && v * mlgo_lanes >= n)
           continue;
         /* Packed weights have slack at their end. */
-        const mlgo_vf w = mlgo_load_f32(
-            weights, k * p->out_c + v * mlgo_lanes,
+        const mlgo_vf w = mlgo_load_weights(
+            p, weights, k * p->out_c, first + v * mlgo_lanes,
             p->tiling.packed ? (mlgo_index)mlgo_lanes : mlgo_least(mlgo_lanes, n - v * mlgo_lanes));
         mlgo_unroll
         for (int m = 0; m < count; m++)
@@ -112,7 +112,7 @@ mlgo_inline void mlgo_group_f32(const mlgo_layer *p, mlgo_pixels *g, int count) 
     mlgo_no_unroll
     for (int way = 0; way < p->ways; way++) {
       mlgo_vf sums[mlgo_group * mlgo_float_vectors];
-      mlgo_sum_way(p, sums, count, (const mlgo_f32 *)g->weights + first, n, way);
+      mlgo_sum_way(p, sums, count, g->weights, first, n, way);
       mlgo_unroll
       for (int i = 0; i < count * mlgo_float_vectors; i++) {
         ways[way][i] = sums[i];

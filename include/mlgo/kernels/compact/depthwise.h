@@ -41,6 +41,25 @@ typedef struct {
   mlgo_channels constants[mlgo_block_vectors];
 } mlgo_depthwise_block;
 
+mlgo_inline void mlgo_stage_weights(const mlgo_layer *p, const mlgo_depthwise_block *b) {
+  const mlgo_index taps = p->kernel_h * p->kernel_w;
+  if (!mlgo_is_float(p))
+    mlgo_stage_cells(p, (char *)p->workspace, (const char *)p->weights + b->channel, p->out_c, taps,
+                     b->n);
+#if mlgo_float_layers
+  const mlgo_index floats = mlgo_is_float(p) ? taps * mlgo_block : 0;
+  mlgo_no_unroll
+  for (mlgo_index i = 0; i < floats; i += mlgo_lanes) {
+    const mlgo_index n = mlgo_least(mlgo_lanes, b->n - i % mlgo_block);
+    mlgo_store_f32(p->workspace, i, mlgo_lanes,
+                   n > 0 ? mlgo_load_weights(p, (const char *)p->weights, i / mlgo_block * p->out_c,
+                                             b->channel + i % mlgo_block,
+                                             p->tiling.ragged ? n : (mlgo_index)mlgo_lanes)
+                         : mlgo_splat_f32(0.0f));
+  }
+#endif
+}
+
 mlgo_inline void mlgo_add_tap(const mlgo_layer *p, mlgo_vi *ints, mlgo_vf *floats, const char **x,
                               const char **w) {
   (void)floats;
@@ -146,8 +165,7 @@ mlgo_inline void mlgo_compact_depthwise(const mlgo_layer *p) {
       mlgo_unroll
       for (int v = 0; v < mlgo_block_vectors; v++)
         b.constants[v] = mlgo_load_channels(p, b.channel + v * mlgo_lanes);
-      mlgo_stage_cells(p, (char *)p->workspace, (const char *)p->weights + b.channel * size,
-                       p->out_c * size, taps, b.n);
+      mlgo_stage_weights(p, &b);
       mlgo_depthwise_bands(p, &b, lines,
                            (const char *)p->input +
                                (n * p->in_h * p->in_w * p->in_c + b.channel) * size,

@@ -15,3 +15,9 @@ mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
 }
 
 #include "row_dots.h"
+
+mlgo_inline mlgo_vf mlgo_load_halves(const void *p, mlgo_index i, mlgo_index n) {
+  mlgo_vf v;
+  __asm__("fcvtl %0.4s, %1.4h" : "=w"(v) : "w"(mlgo_read_two((const char *)p + 2 * i, 2 * n)));
+  return v;
+}

@@ -10,7 +10,7 @@ typedef struct {
   mlgo_vi bias, multiplier, shift, addend;
   mlgo_vf low, high;
   char *output; /* what pixels and channels count from */
-  const char *residual;
+  const char *residual, *surplus;
 } mlgo_channels;
 
 mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
@@ -21,23 +21,24 @@ mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
 /* `scales` is three tables. Or it is two, and the second has the shift in its low byte, and above
    that the addend without its trailing zeros. */
 mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index channel) {
-  const mlgo_index table = mlgo_table_size(p);
+  const mlgo_index table = mlgo_scales_size(p), at = p->epilogue.shares_scales ? 0 : channel;
   mlgo_channels c;
   c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
   c.output = (char *)p->output;
   c.residual = (const char *)p->residual;
+  c.surplus = (const char *)p->surplus;
   c.low = mlgo_splat_f32(p->epilogue.low);
   c.high = mlgo_splat_f32(p->epilogue.high);
   if (p->epilogue.has_bias)
     c.bias = mlgo_load_bias(p, channel);
   if (p->epilogue.rescale != mlgo_keep_sums) {
-    c.multiplier = mlgo_load_i32(p->scales, channel, mlgo_lanes);
-    c.shift = mlgo_load_i32(p->scales, table + channel, mlgo_lanes);
+    c.multiplier = mlgo_load_i32(p->scales, at, mlgo_lanes);
+    c.shift = mlgo_load_i32(p->scales, table + at, mlgo_lanes);
     if (p->epilogue.joins_scales) {
       c.addend = mlgo_shift_left_i32(c.shift >> 8, c.shift - 1);
       c.shift &= 255;
     } else {
-      c.addend = mlgo_load_i32(p->scales, 2 * table + channel, mlgo_lanes);
+      c.addend = mlgo_load_i32(p->scales, 2 * table + at, mlgo_lanes);
     }
   }
   return c;
@@ -87,6 +88,9 @@ mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi 
 /* `sum` already holds the bias. */
 mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum,
                                  mlgo_index pixel, mlgo_index channel, mlgo_index n) {
+  if (p->epilogue.has_surplus)
+    sum = mlgo_sub_i32(sum, p->depthwise ? mlgo_load_i32(c->surplus, pixel * p->out_c + channel, n)
+                                         : mlgo_splat_i32(((const mlgo_i32 *)c->surplus)[pixel]));
   if (p->epilogue.rescale == mlgo_rescale_narrow)
     sum = mlgo_narrow_scale(&p->epilogue, c, sum);
   else if (p->epilogue.rescale == mlgo_rescale_float)

@@ -256,6 +256,8 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
     const mlgo_index n = mlgo_least(mlgo_lanes, t->words / p->ways - i * mlgo_lanes);
     mlgo_channels c = mlgo_load_channels(p, first + channel);
     c.output = output, c.residual = residual;
+    if (p->epilogue.has_surplus)
+      c.surplus += 4 * pixel;
     if (mlgo_is_crowded(p, t) && p->epilogue.has_low)
       c.low = mlgo_late_splat(p->epilogue.low);
     if (mlgo_is_crowded(p, t) && p->epilogue.has_high)
