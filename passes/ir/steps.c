@@ -30,7 +30,8 @@ Isa isa_of_step(MlirOperation step, Isa path) {
 
 const char *layer_kind_name(int kind) {
   return NAMES("float_layers", "byte_layers", "listed_layers", "unlisted_layers", "sparse_layers",
-               "unsparse_layers", "padded_layers", "unpadded_layers")[kind];
+               "unsparse_layers", "padded_layers", "unpadded_layers", "residual_layers",
+               "surplus_layers", "float_rescales", "wide_rescales", "wide_outputs")[kind];
 }
 
 int64_t inner_stride(MlirOperation op) {

@@ -34,6 +34,11 @@ enum {
   UNSPARSE_LAYERS,
   PADDED_LAYERS,
   UNPADDED_LAYERS,
+  RESIDUAL_LAYERS,
+  SURPLUS_LAYERS,
+  FLOAT_RESCALES,
+  WIDE_RESCALES,
+  WIDE_OUTPUTS, /* of int8 layers */
   LAYER_KIND_COUNT
 };
 /* As kernels/facts.h has it. */

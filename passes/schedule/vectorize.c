@@ -76,6 +76,17 @@ static bool is_tuned_layer(MlirOperation op) {
   return is_kernel(op) && get_int(op, "band");
 }
 
+static int kinds_of_epilogue(MlirOperation op) {
+  const char *rescale = get_string(op, "rescale");
+  const Element output = element_of(step_output(op));
+  return (get_int(op, "has_residual") != 0) << RESIDUAL_LAYERS |
+         (get_int(op, "has_surplus") != 0) << SURPLUS_LAYERS |
+         same_text(rescale, "rescale_float") << FLOAT_RESCALES |
+         (same_text(rescale, "rescale_once") || same_text(rescale, "rescale_twice"))
+             << WIDE_RESCALES |
+         (output != I8 && output != F32) << WIDE_OUTPUTS;
+}
+
 static int kinds_of_layer(MlirOperation op) {
   const Layer layer = get_geometry(op);
   const int type = 1 << (element_of(operand(op, 0)) == F32 ? FLOAT_LAYERS : BYTE_LAYERS);
@@ -113,7 +124,7 @@ bool vectorize_steps(Compilation *c) {
     if (!is_step(op) || !has_paths(op))
       continue;
     if (is_tuned_layer(op))
-      kinds |= kinds_of_layer(op);
+      kinds |= kinds_of_layer(op) | kinds_of_epilogue(op);
     needs.vectors |= !is_tiny(op);
     needs.byte_products |= multiplies_bytes(op);
     needs.fma |= is_op(op, "mlgo.loop") ? has_fused_function(op) : get_int(op, "fused") != 0;

@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): newlib's names */
+/* NOLINTBEGIN(bugprone-reserved-identifier, misc-use-internal-linkage): newlib's names */
 void _start(void);
 extern char end[];
 
@@ -14,12 +14,13 @@ void *_sbrk(int bytes) {
   top += bytes;
   return top - bytes;
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(bugprone-reserved-identifier, misc-use-internal-linkage) */
 
 static uint64_t first_stack[32];
 
 static void reset(void) {
-  /* NOLINTNEXTLINE(performance-no-int-to-ptr): the register that switches on floats and vectors */
+  /* Switches on floats and vectors. */
+  /* NOLINTNEXTLINE(performance-no-int-to-ptr, clang-analyzer-core.FixedAddressDereference) */
   *(volatile uint32_t *)0xe000ed88 = 0xf << 20;
   _start();
 }

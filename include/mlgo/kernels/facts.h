@@ -21,3 +21,8 @@ enum { mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 2 }
 #define mlgo_unsparse_layers 1
 #define mlgo_padded_layers 1
 #define mlgo_unpadded_layers 1
+#define mlgo_residual_layers 1
+#define mlgo_surplus_layers 1
+#define mlgo_float_rescales 1
+#define mlgo_wide_rescales 1
+#define mlgo_wide_outputs 1

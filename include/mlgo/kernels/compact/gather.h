@@ -26,10 +26,8 @@ mlgo_inline mlgo_vf mlgo_load_weights(const mlgo_layer *p, const char *weights, 
 }
 
 mlgo_inline void mlgo_move_bytes(char *to, const char *from, mlgo_index bytes) {
-  const mlgo_index size = 4 * mlgo_lanes, whole = bytes & -size;
-  if (mlgo_lanes > 1)
-    mlgo_copy_elements(mlgo_type_i8, to, 0, from, 0, whole);
-  const mlgo_index done = mlgo_lanes > 1 ? whole : 0;
+  const mlgo_index size = 4 * mlgo_lanes, done = size > 4 ? bytes & -size : 0;
+  mlgo_copy_elements(mlgo_type_i8, to, 0, from, 0, done);
   mlgo_copy(to + done, from + done, bytes - done);
 }
 

@@ -21,7 +21,6 @@ mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
 /* `scales` is three tables. Or it is two, and the second has the shift in its low byte, and above
    that the addend without its trailing zeros. */
 mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index channel) {
-  const mlgo_index table = mlgo_scales_size(p), at = p->epilogue.shares_scales ? 0 : channel;
   mlgo_channels c;
   c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
   c.output = (char *)p->output;
@@ -31,6 +30,8 @@ mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index cha
   c.high = mlgo_splat_f32(p->epilogue.high);
   if (p->epilogue.has_bias)
     c.bias = mlgo_load_bias(p, channel);
+#if mlgo_byte_layers
+  const mlgo_index table = mlgo_scales_size(p), at = p->epilogue.shares_scales ? 0 : channel;
   if (p->epilogue.rescale != mlgo_keep_sums) {
     c.multiplier = mlgo_load_i32(p->scales, at, mlgo_lanes);
     c.shift = mlgo_load_i32(p->scales, table + at, mlgo_lanes);
@@ -41,6 +42,7 @@ mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index cha
       c.addend = mlgo_load_i32(p->scales, 2 * table + at, mlgo_lanes);
     }
   }
+#endif
   return c;
 }
 
@@ -48,8 +50,10 @@ mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, ml
                                  mlgo_index pixel, mlgo_index channel, mlgo_index n) {
   if (p->epilogue.has_bias)
     sum = mlgo_add_f32(sum, mlgo_from_bits(c->bias));
+#if mlgo_residual_layers
   if (p->epilogue.has_residual)
     sum = mlgo_add_f32(sum, mlgo_load_f32(c->residual, pixel * p->out_c + channel, n));
+#endif
   if (p->epilogue.has_low)
     sum = mlgo_larger(c->low, sum);
   if (p->epilogue.has_high)
@@ -88,22 +92,34 @@ mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi 
 /* `sum` already holds the bias. */
 mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi sum,
                                  mlgo_index pixel, mlgo_index channel, mlgo_index n) {
+#if mlgo_surplus_layers
   if (p->epilogue.has_surplus)
     sum = mlgo_sub_i32(sum, p->depthwise ? mlgo_load_i32(c->surplus, pixel * p->out_c + channel, n)
                                          : mlgo_splat_i32(((const mlgo_i32 *)c->surplus)[pixel]));
+#endif
   if (p->epilogue.rescale == mlgo_rescale_narrow)
     sum = mlgo_narrow_scale(&p->epilogue, c, sum);
-  else if (p->epilogue.rescale == mlgo_rescale_float)
+#if mlgo_float_rescales
+  if (p->epilogue.rescale == mlgo_rescale_float)
     sum = mlgo_float_scale(p, c, sum);
-  else if (p->epilogue.rescale == mlgo_rescale_once)
+#endif
+#if mlgo_wide_rescales
+  if (p->epilogue.rescale == mlgo_rescale_once)
     sum = mlgo_add_i32(mlgo_scale_i32(sum, c->multiplier, c->shift), c->addend);
-  else if (p->epilogue.rescale == mlgo_rescale_twice)
+  if (p->epilogue.rescale == mlgo_rescale_twice)
     sum = mlgo_add_i32(mlgo_scale_twice_i32(sum, c->multiplier, c->shift), c->addend);
+#endif
   if (p->epilogue.has_low)
     sum = mlgo_max_i32(sum, mlgo_splat_i32(p->epilogue.low_int));
   if (p->epilogue.has_high)
     sum = mlgo_min_i32(sum, mlgo_splat_i32(p->epilogue.high_int));
+#if mlgo_residual_layers
   if (p->epilogue.has_residual)
     sum = mlgo_add_residual(p, sum, mlgo_load_i8(c->residual, pixel * p->out_c + channel, n));
+#endif
+#if mlgo_wide_outputs
   mlgo_store(p->out_type, c->output, pixel * p->out_stride + channel, n, sum);
+#else
+  mlgo_store_i8(c->output, pixel * p->out_stride + channel, n, sum);
+#endif
 }

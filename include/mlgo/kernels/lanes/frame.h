@@ -22,15 +22,13 @@ mlgo_inline mlgo_vi mlgo_padding(const mlgo_layer *p) {
 
 mlgo_inline void mlgo_frame_vector(const mlgo_layer *p, char *to, const char *from, int is_padding,
                                    mlgo_index bytes) {
-  const mlgo_vi v = is_padding ? mlgo_padding(p) : mlgo_read(from, bytes);
-#if mlgo_byte_layers
-  if (mlgo_frames_planes(p)) {
-    mlgo_write(to, bytes, mlgo_input_plane(mlgo_for_dot(v), 0));
-    mlgo_write(to + p->tiling.plane_bytes, bytes, mlgo_input_plane(mlgo_for_dot(v), 1));
-    return;
-  }
-#endif
-  mlgo_write(to, bytes, mlgo_is_float(p) ? mlgo_opaque(v) : mlgo_for_dot(v));
+  const mlgo_vi raw = is_padding ? mlgo_padding(p) : mlgo_read(from, bytes);
+  const mlgo_vi v = mlgo_is_float(p) ? mlgo_opaque(raw) : mlgo_for_dot(raw);
+  const int planes = mlgo_frames_planes(p) ? 2 : 1;
+  mlgo_unroll
+  for (int plane = 0; plane < planes; plane++)
+    mlgo_write(to + plane * p->tiling.plane_bytes, bytes,
+               planes > 1 ? mlgo_input_plane(v, plane) : v);
 }
 
 /* For padding, `from` is not read. */
@@ -57,8 +55,10 @@ mlgo_inline mlgo_index mlgo_framed_inside(const mlgo_layer *p) {
 
 mlgo_inline void mlgo_frame_sides(const mlgo_layer *p, char *row, mlgo_index pixel_bytes) {
   const mlgo_index right = mlgo_framed_left(p) + mlgo_framed_inside(p);
-  mlgo_frame(p, row, row, 1, mlgo_framed_left(p) * pixel_bytes);
-  mlgo_frame(p, row + right * pixel_bytes, row, 1, (mlgo_window_span_w(p) - right) * pixel_bytes);
+  mlgo_unroll
+  for (int side = 0; side < 2; side++)
+    mlgo_frame(p, row + side * right * pixel_bytes, row, 1,
+               (side ? mlgo_window_span_w(p) - right : mlgo_framed_left(p)) * pixel_bytes);
 }
 
 /* Frames the rows of a band from input row `top` on. The sides are needed only the first time. */

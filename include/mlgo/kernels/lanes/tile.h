@@ -143,23 +143,27 @@ mlgo_inline void mlgo_take_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_su
     mlgo_turn_f32(p, t, sums, weights, input, bytes);
 #endif
 #if mlgo_byte_layers
-  if (mlgo_frames_planes(p)) {
-    mlgo_turn_i8(p, t, sums, weights, input, bytes, 0, 1);
-    mlgo_hide(weights);
-    mlgo_turn_i8(p, t, sums, weights, input + p->tiling.plane_bytes, bytes, 1, 1);
-  } else if (!mlgo_is_float(p)) {
-    mlgo_turn_i8(p, t, sums, weights, input, bytes, 0, mlgo_planes_of(p));
+  const int is_split = mlgo_frames_planes(p), passes = mlgo_is_float(p) ? 0 : 1 + is_split;
+  mlgo_unroll
+  for (int plane = 0; plane < passes; plane++) {
+    if (plane)
+      mlgo_hide(weights);
+    mlgo_turn_i8(p, t, sums, weights, input + plane * p->tiling.plane_bytes, bytes, plane,
+                 is_split ? 1 : mlgo_planes_of(p));
   }
 #endif
 }
 
-mlgo_inline void mlgo_take_next_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
-                                     const char **weights, const char **input) {
-  mlgo_hide(*input); /* or gcc carries what overlapping windows share, in spilled registers */
-  mlgo_take_turn(p, t, sums, *weights, *input, mlgo_turn_bytes(p));
-  *input += mlgo_turn_bytes(p);
-  *weights += mlgo_turn_bytes(p) / (4 * p->ways) * t->weight_stride;
-}
+/* gcc spills a tile of bytes whose turns are unrolled. */
+#if mlgo_byte_layers
+#ifdef __clang__
+#define mlgo_unroll_own_turns mlgo_unroll_turns
+#else
+#define mlgo_unroll_own_turns mlgo_no_unroll
+#endif
+#else
+#define mlgo_unroll_own_turns mlgo_unroll_turns
+#endif
 
 mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
                                  mlgo_sums *sums) {
@@ -170,14 +174,11 @@ mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const 
   for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
         t->input + run / w->runs_per_row * w->run_row_pitch + run % w->runs_per_row * w->run_pitch;
-    if (mlgo_spills_readily && !mlgo_is_float(p)) {
-      mlgo_no_unroll
-      for (mlgo_index i = 0; i < turns; i++)
-        mlgo_take_next_turn(p, t, sums, &weights, &input);
-    } else {
-      mlgo_unroll_turns
-      for (mlgo_index i = 0; i < turns; i++)
-        mlgo_take_next_turn(p, t, sums, &weights, &input);
+    mlgo_unroll_own_turns for (mlgo_index i = 0; i < turns; i++) {
+      mlgo_hide(input); /* or gcc carries what overlapping windows share, in spilled registers */
+      mlgo_take_turn(p, t, sums, weights, input, turn);
+      input += turn;
+      weights += turn / (4 * p->ways) * t->weight_stride;
     }
     if (w->run % turn) {
       mlgo_take_turn(p, t, sums, weights, input, w->run % turn);
