@@ -8,6 +8,8 @@
 // RUN: sed 's/-3.0/0x7F800000/' %s > %t.mlir
 // RUN: mlgoc %t.mlir --stop-after=tune-layers | not grep winograd_by
 
+// RUN: %{in-scratch} && %{python} %S/Inputs/lone_infinity.py
+
 // FAST: "mlgo.winograd_by_4"{{.*}}has_bias = 1{{.*}}has_low = 1{{.*}}has_residual = 1{{.*}}packed = 1
 // UNTUNED: "mlgo.winograd_by_4"
 // UNTUNED-NOT: packed

@@ -159,10 +159,10 @@ static const char *node_name(const Scope *scope, const Onnx__NodeProto *node) {
   return scope->caller ? format(scope->model->r->c, "%.200s/%.200s", scope->caller, name) : name;
 }
 
-static void read_one(Scope *scope, const Onnx__NodeProto *proto) {
+static void read_one(Scope *scope, const Onnx__NodeProto *proto, const Map *uses) {
   Reader *r = scope->model->r;
   struct OnnxSource source = {
-      .proto = proto, .scope = scope, .attributes = resolve_attributes(scope, proto)};
+      .proto = proto, .scope = scope, .attributes = resolve_attributes(scope, proto), .uses = uses};
   OnnxNode n = {.node = {.r = r, .name = node_name(scope, proto), .output_count = proto->n_output},
                 .r = r,
                 .source = &source};
@@ -187,10 +187,15 @@ void spend(Model *model, size_t work) {
 }
 
 void read_nodes(Scope *scope, Onnx__NodeProto **nodes, size_t count) {
+  Compilation *c = scope->model->r->c;
+  Map uses = {0};
+  for (size_t i = 0; i < count; i++)
+    for (size_t j = 0; j < nodes[i]->n_input; j++)
+      ++*(size_t *)map_entry(c, &uses, intern(c, nodes[i]->input[j]), sizeof(size_t));
   for (size_t i = 0; i < count; i++) {
     if (scope->depth)
       spend(scope->model, 1 + nodes[i]->n_input + nodes[i]->n_output + nodes[i]->n_attribute);
-    read_one(scope, nodes[i]);
+    read_one(scope, nodes[i], &uses);
   }
 }
 

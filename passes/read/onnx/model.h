@@ -40,6 +40,7 @@ struct OnnxSource {
   const Onnx__NodeProto *proto;
   const Scope *scope;
   Attributes attributes;
+  const Map *uses; /* by name, how often the nodes beside this one take it */
   bool *is_input_asked_for;
   Element half;    /* what IN_F32 has widened, or F32 */
   Value quantized; /* the input whose integers KEEPS_QUANTIZATION has taken */

@@ -108,6 +108,13 @@ static Value as_scalar(Value x) {
   return x ? reshape(x, SCALAR_SHAPE) : NULL;
 }
 
+bool has_one_user(const OnnxNode *n) {
+  if (!wants_output(n, 0))
+    return false;
+  const size_t *uses = map_get(n->source->uses, intern(n->r->c, n->source->proto->output[0]));
+  return uses && *uses == 1;
+}
+
 void onnx_output(OnnxNode *n, int index, Value value) {
   if (!wants_output(n, index))
     return;

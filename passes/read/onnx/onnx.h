@@ -43,6 +43,8 @@ Value optional_input(OnnxNode *n, int index);
 ValueList onnx_inputs_from(OnnxNode *n, int first);
 /* An output that the model names and the row never sets is refused. */
 bool wants_output(const OnnxNode *n, int index);
+/* Of its first output, among the nodes of its own graph. */
+bool has_one_user(const OnnxNode *n);
 /* Does nothing for an output that the model leaves out. */
 void onnx_output(OnnxNode *n, int index, Value value);
 

@@ -72,6 +72,13 @@ def normalization(s):
         s.op("LpNormalization", x, axis=axis, p=s.integer(1, 2)),
         s.op("MeanVarianceNormalization", x, axes=[0, *range(2, len(shape))]),
     ]
+    kernel = [1] * (len(shape) - 2)
+    for weights, group in (
+        (s.floats(channels, channels, *kernel), 1),
+        (s.floats(channels, 1, *kernel), channels),
+    ):
+        sums = s.op("Conv", x, weights, s.maybe(s.floats(channels)), group=group)
+        outputs.append(s.op("BatchNormalization", sums, scale, bias, mean, variance))
     if len(shape) == 4:
         outputs.append(s.op("LRN", x, size=s.pick(1, 3, 5), alpha=0.5, beta=s.maybe(0.6), bias=2.0))
     trailing = {"axis": axis, "epsilon": epsilon}

@@ -72,6 +72,13 @@ class Kernels(ModelTest):
             ends = ["loop"] * (dtype == np.uint8)
             self.assertEqual(steps_of(s.model([x])), ends + ["tiled_conv"] * 4 + ends)
 
+    def test_a_batch_normalization_joins_a_convolution_with_no_other_user(self):
+        for is_shared, steps in (False, ["tiled_conv"]), (True, ["tiled_conv", "loop"]):
+            s = Sketch("folded", "plain")
+            sums = s.op("Conv", s.input(1, 8, 1, 1), s.floats(8, 8, 1, 1))
+            y = s.op("BatchNormalization", sums, *s.uniform(1, 2, 4, 8))
+            self.assertEqual(steps_of(s.model([s.op("Add", y, sums) if is_shared else y])), steps)
+
     def test_a_recurrent_layer_does_not_grow_with_its_steps(self):
         weights = [np.ones((1, 16, 4), np.float32)] * 2
         short, long = (one_node("LSTM", (steps, 1, 4), *weights) for steps in (3, 3000))

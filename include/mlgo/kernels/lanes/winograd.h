@@ -80,8 +80,9 @@ mlgo_inline mlgo_f32 *mlgo_work_at(const mlgo_layer *p, mlgo_index at) {
 #define mlgo_each_vector(count, action, ...)                                                       \
   do {                                                                                             \
     const mlgo_index whole = (count) / mlgo_lanes * mlgo_lanes;                                    \
-    mlgo_unroll_twice for (mlgo_index channel = 0; channel < whole; channel += mlgo_lanes)         \
-        action(__VA_ARGS__, channel, mlgo_lanes);                                                  \
+    mlgo_no_unroll                                                                                 \
+    for (mlgo_index channel = 0; channel < whole; channel += mlgo_lanes)                           \
+      action(__VA_ARGS__, channel, mlgo_lanes);                                                    \
     if (whole < (count))                                                                           \
       action(__VA_ARGS__, whole, (count) - whole);                                                 \
   } while (0)

@@ -9,9 +9,38 @@ Value convolution_sums(OnnxNode *n, const Operands *product) {
                                  int_attribute(n, "group", 1)));
 }
 
+/* A float Conv, channels-last, that a BatchNormalization may ask for again with other weights. */
+typedef struct {
+  Value image, filter, bias;
+  Window window;
+  int64_t groups;
+} Convolution;
+
+static const Convolution **convolution_of(Value sums) {
+  return remember(sums->r->c, sizeof(Convolution *), "convolution %p", (const void *)sums);
+}
+
 static void read_conv(OnnxNode *n) {
-  Operands product = plan_product(onnx_input(n, 0), onnx_input(n, 1), 0, optional_input(n, 2));
-  onnx_output(n, 0, finish_product(&product, convolution_sums(n, &product), 1));
+  Value x = onnx_input(n, 0), weights = onnx_input(n, 1);
+  Operands product = plan_product(x, weights, 0, optional_input(n, 2));
+  Value y = finish_product(&product, convolution_sums(n, &product), 1);
+  if (!product.x.scale && y->element == F32 && weights->is_constant && has_one_user(n)) {
+    Convolution *conv = NEW(n->r->c, Convolution, 1);
+    *conv = (Convolution){channels_last(x), channels_last(weights), product.bias,
+                          .groups = int_attribute(n, "group", 1)};
+    conv->window = read_sliding_window(n, spatial_sizes(conv->filter), conv->image);
+    *convolution_of(y) = conv;
+  }
+  onnx_output(n, 0, y);
+}
+
+Value rescaled_convolution(Value x, Value factor, Value shift) {
+  const Convolution *conv = *convolution_of(x);
+  if (!conv || !factor->is_constant || size_of(factor) != dim(x, 1) || size_of(shift) != dim(x, 1))
+    return NULL;
+  Value filter = multiply(conv->filter, along_axis(factor, 0, rank_of(x)));
+  Value bias = plus(flatten(shift), conv->bias ? multiply(conv->bias, flatten(factor)) : NULL);
+  return channels_first(convolve(conv->image, filter, bias, conv->window, conv->groups));
 }
 
 /* From [inputs][outputs / groups][kernel] to [outputs][kernel][inputs / groups]. */

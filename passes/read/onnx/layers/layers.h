@@ -70,6 +70,8 @@ Value finish_product(const Operands *product, Value sums, int64_t axis);
 Value convolution_sums(OnnxNode *n, const Operands *product);
 Value matmul_sums(const Operands *product);
 Value gemm_sums(OnnxNode *n, const Operands *product);
+/* x * factor + shift by channel, done by the weights of the Conv that gave `x`; or NULL. */
+Value rescaled_convolution(Value x, Value factor, Value shift);
 
 /* pools.c, for a channels-last image. */
 Value average_pool_of(OnnxNode *n, Value image);

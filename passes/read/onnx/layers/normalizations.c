@@ -34,12 +34,14 @@ static void read_batch_norm(OnnxNode *n) {
   Value x = onnx_input(n, 0), mean = onnx_input(n, 3), variance = onnx_input(n, 4);
   Value factor = divide(onnx_input(n, 1), unary(SQRT, with_scalar(ADD, variance, read_epsilon(n))));
   Value shift = subtract(onnx_input(n, 2), multiply(mean, factor));
+  Value y = NULL;
   /* Otherwise there are parameters for each element of a sample. */
   if (flag_attribute(n, "spatial", true)) {
     factor = per_channel(factor, x);
     shift = per_channel(shift, x);
+    y = rescaled_convolution(x, factor, shift);
   }
-  onnx_output(n, 0, add(multiply(x, factor), shift));
+  onnx_output(n, 0, y ? y : add(multiply(x, factor), shift));
 }
 
 static void read_instance_norm(OnnxNode *n) {
