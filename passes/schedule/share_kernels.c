@@ -28,7 +28,8 @@ static bool may_vary(MlirOperation op, const char *name) {
 
 static const void *kind_of(Compilation *c, MlirOperation op) {
   Text key = {0};
-  append(c, &key, "%s", name_of(op));
+  const Layer layer = get_geometry(op);
+  append(c, &key, "%s %d", name_of(op), is_pointwise(&layer));
   for (intptr_t i = 0; i < mlirOperationGetNumAttributes(op); i++) {
     const MlirNamedAttribute named = mlirOperationGetAttribute(op, i);
     const char *name = mlirIdentifierStr(named.name).data;

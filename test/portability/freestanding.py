@@ -26,6 +26,13 @@ TARGETS = {
         )
         for level in "0s"
     },
+    **{
+        f"m55-O{level}": (
+            CORTEX_M.flags("-mcpu=cortex-m55", "-mfloat-abi=hard", f"-O{level}"),
+            ["-lgcc"],
+        )
+        for level in "0s"
+    },
 }
 
 
