@@ -58,7 +58,8 @@ mlgo_inline void mlgo_group_i8(const mlgo_layer *p, mlgo_pixels *g, int count) {
       sums[m] = m ? sums[0] : mlgo_load_bias(p, channel);
     mlgo_row_dots(sums, count, staged, g->weights + channel * row, row,
                   mlgo_divide_up(row, 4 * mlgo_lanes), n);
-    const mlgo_channels c = mlgo_load_channels(p, channel);
+    mlgo_channels c;
+    mlgo_load_channels(&c, p, channel);
     mlgo_unroll
     for (int m = 0; m < count; m++)
       mlgo_finish_i32(p, &c, sums[m], g->pixel + m, channel, n);
@@ -121,7 +122,8 @@ mlgo_inline void mlgo_group_f32(const mlgo_layer *p, mlgo_pixels *g, int count) 
     }
     mlgo_no_unroll
     for (mlgo_index v = 0; v * mlgo_lanes < n; v++) {
-      const mlgo_channels c = mlgo_load_channels(p, first + v * mlgo_lanes);
+      mlgo_channels c;
+      mlgo_load_channels(&c, p, first + v * mlgo_lanes);
       mlgo_no_unroll
       for (mlgo_index m = 0, i = v * count; m < count; m++, i++) {
         mlgo_vf sum = p->ways > 1 ? mlgo_add_f32(ways[0][i], ways[1][i]) : ways[0][i];

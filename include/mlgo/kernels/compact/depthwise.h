@@ -164,7 +164,7 @@ mlgo_inline void mlgo_compact_depthwise(const mlgo_layer *p) {
       b.n = mlgo_channels_in(p, b.channel, mlgo_block);
       mlgo_unroll
       for (int v = 0; v < mlgo_block_vectors; v++)
-        b.constants[v] = mlgo_load_channels(p, b.channel + v * mlgo_lanes);
+        mlgo_load_channels(&b.constants[v], p, b.channel + v * mlgo_lanes);
       mlgo_stage_weights(p, &b);
       mlgo_depthwise_bands(p, &b, lines,
                            (const char *)p->input +

@@ -35,7 +35,8 @@ mlgo_inline void mlgo_strip_f32(const mlgo_layer *p, mlgo_index row, mlgo_index 
       }
     }
   }
-  const mlgo_channels c = mlgo_load_channels(p, channel);
+  mlgo_channels c;
+  mlgo_load_channels(&c, p, channel);
   mlgo_unroll
   for (int m = 0; m < count; m++)
     mlgo_finish_f32(p, &c, sums[m], row * p->out_w + ox + m, channel, n);
@@ -121,7 +122,8 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
                              mlgo_index n) {
   const mlgo_index table = mlgo_table_size(p);
   const mlgo_index taps = mlgo_divide_up(p->kernel_h, 4) * p->kernel_w;
-  const mlgo_channels c = mlgo_load_channels(p, channel);
+  mlgo_channels c;
+  mlgo_load_channels(&c, p, channel);
   const int planes = mlgo_planes_of(p);
   mlgo_vi w[mlgo_most_depthwise_quads][mlgo_planes];
   mlgo_unroll

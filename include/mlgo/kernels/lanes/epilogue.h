@@ -20,30 +20,28 @@ mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
 
 /* `scales` is three tables. Or it is two, and the second has the shift in its low byte, and above
    that the addend without its trailing zeros. */
-mlgo_inline mlgo_channels mlgo_load_channels(const mlgo_layer *p, mlgo_index channel) {
-  mlgo_channels c;
-  c.bias = c.multiplier = c.shift = c.addend = mlgo_splat_i32(0);
-  c.output = (char *)p->output;
-  c.residual = (const char *)p->residual;
-  c.surplus = (const char *)p->surplus;
-  c.low = mlgo_splat_f32(p->epilogue.low);
-  c.high = mlgo_splat_f32(p->epilogue.high);
+mlgo_inline void mlgo_load_channels(mlgo_channels *c, const mlgo_layer *p, mlgo_index channel) {
+  c->bias = c->multiplier = c->shift = c->addend = mlgo_splat_i32(0);
+  c->output = (char *)p->output;
+  c->residual = (const char *)p->residual;
+  c->surplus = (const char *)p->surplus;
+  c->low = mlgo_splat_f32(p->epilogue.low);
+  c->high = mlgo_splat_f32(p->epilogue.high);
   if (p->epilogue.has_bias)
-    c.bias = mlgo_load_bias(p, channel);
+    c->bias = mlgo_load_bias(p, channel);
 #if mlgo_byte_layers
   const mlgo_index table = mlgo_scales_size(p), at = p->epilogue.shares_scales ? 0 : channel;
   if (p->epilogue.rescale != mlgo_keep_sums) {
-    c.multiplier = mlgo_load_i32(p->scales, at, mlgo_lanes);
-    c.shift = mlgo_load_i32(p->scales, table + at, mlgo_lanes);
+    c->multiplier = mlgo_load_i32(p->scales, at, mlgo_lanes);
+    c->shift = mlgo_load_i32(p->scales, table + at, mlgo_lanes);
     if (p->epilogue.joins_scales) {
-      c.addend = mlgo_shift_left_i32(c.shift >> 8, c.shift - 1);
-      c.shift &= 255;
+      c->addend = mlgo_shift_left_i32(c->shift >> 8, c->shift - 1);
+      c->shift &= 255;
     } else {
-      c.addend = mlgo_load_i32(p->scales, 2 * table + at, mlgo_lanes);
+      c->addend = mlgo_load_i32(p->scales, 2 * table + at, mlgo_lanes);
     }
   }
 #endif
-  return c;
 }
 
 mlgo_inline void mlgo_finish_f32(const mlgo_layer *p, const mlgo_channels *c, mlgo_vf sum,

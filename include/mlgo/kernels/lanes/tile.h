@@ -255,7 +255,8 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
   for (int i = 0; i < outputs; i++) {
     const mlgo_index channel = i * mlgo_lanes;
     const mlgo_index n = mlgo_least(mlgo_lanes, t->words / p->ways - i * mlgo_lanes);
-    mlgo_channels c = mlgo_load_channels(p, first + channel);
+    mlgo_channels c;
+    mlgo_load_channels(&c, p, first + channel);
     c.output = output, c.residual = residual;
     if (p->epilogue.has_surplus)
       c.surplus += 4 * pixel;

@@ -167,7 +167,8 @@ mlgo_inline void mlgo_gather_row(const mlgo_layer *p, int side, const mlgo_f32 *
 mlgo_inline void mlgo_finish_column(const mlgo_layer *p, const mlgo_square *s, const mlgo_f32 *from,
                                     mlgo_index pixel, mlgo_index channel, mlgo_index n) {
   const int side = s->side;
-  const mlgo_channels c = mlgo_load_channels(p, channel);
+  mlgo_channels c;
+  mlgo_load_channels(&c, p, channel);
   mlgo_vf x[4];
   mlgo_gather_line(p, side, from + channel, p->out_c, x, n);
   mlgo_unroll
