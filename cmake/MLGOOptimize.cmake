@@ -91,10 +91,12 @@ function(_mlgo_mark_target target directory)
     string(TOUPPER "${bare}" capitals)
     get_directory_property(more DIRECTORY "${directory}"
       DEFINITION CMAKE_${language}_FLAGS_${capitals})
+    set(flags " ${FLAGS} ${more} ${COMPILE_FLAGS} ${options} ")
     # The last level counts.
-    if(" ${FLAGS} ${more} ${COMPILE_FLAGS} ${options} " MATCHES "^.* [-/]O([0-9a-z]*) "
-       AND NOT CMAKE_MATCH_1 MATCHES "^[0gd]$")
+    if(flags MATCHES "^.* [-/]O([0-9a-z]*) " AND NOT CMAKE_MATCH_1 MATCHES "^[0gd]$")
       continue()
+    elseif(COMPILER_ID STREQUAL "GNU" AND flags MATCHES "-fsanitize=")
+      _mlgo_say_once("mlgoc: models stay unoptimised, since gcc's sanitizers would take minutes")
     elseif(COMPILER_ID MATCHES "GNU|Clang|IntelLLVM" AND NOT SIMULATE_ID STREQUAL "MSVC")
       string(MAKE_C_IDENTIFIER "${configuration}" configuration)
       set_target_properties(${target} PROPERTIES

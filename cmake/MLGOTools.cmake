@@ -77,7 +77,7 @@ function(_mlgo_find_plugin result context)
   cmake_path(REPLACE_FILENAME plugin ../lib/MLGOPasses.so)
   if(NOT EXISTS "${plugin}")
     message(FATAL_ERROR "${context}: mlir-opt needs MLGOPasses.so, and '${plugin}' does not "
-      "exist. Call find_package(mlgoc) first, or pass \"\" to use mlgoc.")
+      "exist. Install the package mlgoc-plugins, or pass \"\" to use mlgoc.")
   endif()
   set(${result} "${plugin}" PARENT_SCOPE)
 endfunction()

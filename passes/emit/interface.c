@@ -250,8 +250,7 @@ const char *declarations(Emitter *e) {
 
 const char *implementation_begin(Emitter *e) {
   Compilation *c = e->c;
-  return format(c, "%s%s",
-                for_each_possible_macro(e, "emit/hide_macro.in"),
+  return format(c, "%s%s", for_each_possible_macro(e, "emit/hide_macro.in"),
                 fill_in(e, "emit/implementation_begin.in",
                         NAMES("small", c->options.small ? "1" : "0", "ieee_begin",
                               for_floats(e, "emit/ieee_begin.in"), NULL)));

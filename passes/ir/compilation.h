@@ -43,13 +43,13 @@ typedef struct {
   Names states;               /* OUTPUT=INPUT */
   Names disabled;             /* rewrites, or "all" */
   int64_t max_rows;           /* of the open dimension; 0 if there is none */
-  bool as_source;      /* a source file, which starts with its header */
-  bool external_scratch;   /* the caller passes it to each run */
-  bool reuse_input;        /* a run may overwrite the inputs */
-  bool small;              /* less code and data, for some speed */
-  bool unfused;            /* products are rounded before they are added */
-  bool direct_convolution; /* no Winograd */
-  bool no_guard;           /* for headers that meet namesakes, each in its own namespace */
+  bool as_source;             /* a source file, which starts with its header */
+  bool external_scratch;      /* the caller passes it to each run */
+  bool reuse_input;           /* a run may overwrite the inputs */
+  bool small;                 /* less code and data, for some speed */
+  bool unfused;               /* products are rounded before they are added */
+  bool direct_convolution;    /* no Winograd */
+  bool no_guard;              /* for headers that meet namesakes, each in its own namespace */
 } Options;
 
 typedef struct Compilation {

@@ -77,7 +77,7 @@ class CFacts(ctypes.Structure):
 
 def _compiler_identity(command: list[str]) -> bytes:
     """Its macros tell the version, the target, and what -march=native comes to."""
-    macros = run_tool([*command, "-dM", "-E", "-xc", os.devnull], NO_COMPILER)
+    macros = run_tool([*command, "-w", "-dM", "-E", "-xc", os.devnull], NO_COMPILER)
     program = shutil.which(command[0])
     return repr((command, program and os.stat(program).st_mtime_ns)).encode() + macros
 
