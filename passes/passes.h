@@ -25,6 +25,7 @@ bool skip_dead_rows(Compilation *c);
 bool run_in_bands(Compilation *c);
 bool fuse_loops(Compilation *c);
 bool skip_copies(Compilation *c);
+bool slide_windows(Compilation *c);
 bool vectorize_steps(Compilation *c);
 bool share_kernels(Compilation *c);
 bool plan_memory(Compilation *c);

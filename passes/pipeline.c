@@ -43,6 +43,8 @@ const Stage pipeline_stages[] = {
      NULL, true},
     {"mlgo-fuse", "Group elementwise operations into loops over buffers", fuse_loops, NULL, false},
     {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},
+    {"mlgo-slide", "Move a streaming layer's window along its state, without copies", slide_windows,
+     NULL, true},
     {"mlgo-vectorize", "Choose how each loop goes, and the instruction sets with a path",
      vectorize_steps, NULL, false},
     {"mlgo-share-kernels", "Let layers of one kind share a routine, to save space", share_kernels,

@@ -54,8 +54,9 @@ typedef struct {
   Isa isa; /* of the code being emitted */
   Ports inputs, outputs, variables;
   LIST(PublicFunction) functions;
-  Map places; /* by buffer, its member; by constant's data, its name */
-  Map steps;  /* by operation */
+  Map places;    /* by buffer, its member; by constant's data, its name */
+  Map positions; /* by variable that is slid along, the one that says how far */
+  Map steps;     /* by operation */
   LIST(Routine *) routines;
   Operations numbered_steps, constants;
   int64_t constant_bytes;

@@ -119,6 +119,8 @@ void collect_steps(Emitter *e) {
       continue;
     if (mlirOperationGetNumResults(op) || !starts_with(name_of(op), "mlgo."))
       fail(e->c, "'%s' is not a step; run the passes up to mlgo-plan first", name_of(op));
+    if (is_op(op, "mlgo.slide"))
+      map_put(e->c, &e->positions, operand(op, 0).ptr, (void *)operand(op, 1).ptr);
     collect_step(e, &routines, op);
   }
 }
@@ -136,6 +138,12 @@ MlirValue address_of(Emitter *e, Pointer pointer) {
   } else {
     const MlirValue member = literal(e, c_type(e, "int"), map_get(&e->places, op.ptr));
     base = call_kernel(e, PLAIN, "member", c_type(e, "char *"), VALUES(e->instance, member));
+    const MlirValue position = {map_get(&e->positions, pointer.memory.ptr)};
+    if (position.ptr)
+      base = index_arithmetic(e, "emitc.add", base,
+                              call_kernel(e, PLAIN, "load_i32", index_type(e),
+                                          VALUES(address_of(e, (Pointer){.memory = position}),
+                                                 index_literal(e, 0), index_literal(e, 1))));
   }
   return bytes ? index_arithmetic(e, "emitc.add", base, index_literal(e, bytes)) : base;
 }

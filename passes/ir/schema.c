@@ -155,6 +155,10 @@ static const Schema schemas[] = {
     KERNEL("fft", one_input,
            ATTRIBUTES(FIELD("batch"), FIELD("height"), FIELD("width"), FIELD("inverse"), OFFSETS),
            .arguments = "transform"),
+    /* Every use of `track` starts `position` bytes into it. */
+    {"mlgo.slide", ON_BUFFERS, NO_RESULT,
+     OPERANDS({"track", WRITES, BUFFER, NULL}, {"position", WORKS_IN, BUFFER, NULL}),
+     ATTRIBUTES(FIELD("kept"), FIELD("advance"), FIELD("room"), OFFSETS), .arguments = "sliding"},
     KERNEL("list_rows", OPERANDS(READ("mask", 0), OUTPUT),
            ATTRIBUTES(FIELD("count"), FIELD("live_when"), OFFSETS), .arguments = "row_mask"),
     KERNEL("tree_keys", one_input,

@@ -34,6 +34,19 @@ const char *layer_kind_name(int kind) {
                "surplus_layers", "float_rescales", "wide_rescales", "wide_outputs")[kind];
 }
 
+bool match_copy(MlirOperation loop, Copy *copy) {
+  if (!is_op(loop, "mlgo.loop") || operand_count(loop))
+    return false;
+  const MlirOperation load = mlirBlockGetFirstOperation(region_block(loop, 0));
+  const MlirOperation store = mlirOperationGetNextInBlock(load);
+  if (!is_op(load, "mlgo.load") || !is_op(store, "mlgo.store") ||
+      mlirOperationGetNextInBlock(store).ptr)
+    return false;
+  const Access from = get_access(load), to = get_access(store);
+  *copy = (Copy){operand(load, 0), operand(store, 1), from.offset, to.offset, access_count(&from)};
+  return is_contiguous(&from) && is_contiguous(&to);
+}
+
 int64_t inner_stride(MlirOperation op) {
   const Access access = get_access(op);
   return access.rank ? access.strides[access.rank - 1] : 0;

@@ -21,6 +21,12 @@ bool multiplies_bytes(MlirOperation step);
 Isa isa_of_step(MlirOperation step, Isa path);
 /* Whether it gives the same if `written` lies exactly over `read`. */
 bool works_in_place(MlirOperation step, MlirValue read, MlirValue written);
+/* A loop that only copies contiguous elements. */
+typedef struct {
+  MlirValue from, to;
+  int64_t from_offset, to_offset, count;
+} Copy;
+bool match_copy(MlirOperation loop, Copy *copy);
 /* Of a load or a store, along its loop's innermost dimension. */
 int64_t inner_stride(MlirOperation op);
 

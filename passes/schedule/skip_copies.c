@@ -22,28 +22,19 @@ typedef struct {
   MlirOperation loop;
   size_t time;
   MlirValue from, to;
-} Copy;
+} WholeCopy;
 
-static bool is_whole(MlirOperation op, MlirValue buffer) {
-  const Access access = get_access(op);
-  return !access.offset && is_contiguous(&access) && access_count(&access) == count_of(buffer);
-}
-
-static bool match_copy(MlirOperation loop, Copy *copy) {
-  if (!is_op(loop, "mlgo.loop") || operand_count(loop))
+static bool match_whole_copy(MlirOperation loop, WholeCopy *whole) {
+  Copy copy;
+  if (!match_copy(loop, &copy))
     return false;
-  const MlirOperation load = mlirBlockGetFirstOperation(region_block(loop, 0));
-  const MlirOperation store = mlirOperationGetNextInBlock(load);
-  if (!is_op(load, "mlgo.load") || !is_op(store, "mlgo.store") ||
-      mlirOperationGetNextInBlock(store).ptr)
-    return false;
-  *copy = (Copy){.loop = loop, .from = operand(load, 0), .to = operand(store, 1)};
-  return is_whole(load, copy->from) && is_whole(store, copy->to) &&
-         mlirTypeEqual(mlirValueGetType(copy->from), mlirValueGetType(copy->to));
+  *whole = (WholeCopy){.loop = loop, .from = copy.from, .to = copy.to};
+  return copy.count == count_of(copy.from) &&
+         mlirTypeEqual(mlirValueGetType(copy.from), mlirValueGetType(copy.to));
 }
 
 /* All but the copy's own. False if they are too many to look through. */
-static bool find_uses(Compilation *c, const Map *times, const Copy *copy, MlirValue buffer,
+static bool find_uses(Compilation *c, const Map *times, const WholeCopy *copy, MlirValue buffer,
                       Uses *uses) {
   *uses = (Uses){.first = copy->time, .last = copy->time};
   int count = 0;
@@ -75,7 +66,7 @@ static bool replaces_whole(MlirOperation step, MlirValue read, MlirValue written
 /* The passing buffer goes, and the kept one holds its elements for as long as they are needed. So
    in that time the kept one must not change, nor may its old elements be needed once they are gone.
  */
-static bool can_merge(const Copy *copy, MlirValue passing, const Uses *own, MlirValue kept,
+static bool can_merge(const WholeCopy *copy, MlirValue passing, const Uses *own, MlirValue kept,
                       const Uses *others) {
   if (!is_buffer_in(producer(passing), "scratch") || own->is_used_outside)
     return false;
@@ -98,7 +89,7 @@ static bool can_merge(const Copy *copy, MlirValue passing, const Uses *own, Mlir
   return true;
 }
 
-static void try_merging(Compilation *c, const Map *times, const Copy *copy) {
+static void try_merging(Compilation *c, const Map *times, const WholeCopy *copy) {
   Uses from, to;
   if (copy->from.ptr != copy->to.ptr) {
     if (!find_uses(c, times, copy, copy->from, &from) || !find_uses(c, times, copy, copy->to, &to))
@@ -123,8 +114,8 @@ bool skip_copies(Compilation *c) {
       PUSH(c, loops, ops.items[i]);
   }
   for (size_t i = 0; i < loops.count; i++) {
-    Copy copy;
-    if (!match_copy(loops.items[i], &copy) || !is_op(producer(copy.from), "mlgo.buffer"))
+    WholeCopy copy;
+    if (!match_whole_copy(loops.items[i], &copy) || !is_op(producer(copy.from), "mlgo.buffer"))
       continue;
     copy.time = *(const size_t *)map_get(&times, copy.loop.ptr);
     try_merging(c, &times, &copy);

@@ -114,6 +114,8 @@ bool tune_layers(Compilation *c) {
   for (size_t i = 0; i < convs.count && products <= MOST_TINY_PRODUCTS; i++) {
     const Layer layer = get_layer(convs.items[i]);
     products += smaller(tap_count(&layer), 1 << 20) * count_of(result(convs.items[i]));
+    if (mlirOperationGetParentOperation(convs.items[i]).ptr != c->module.ptr)
+      products = INT64_MAX; /* it may be repeated */
   }
   /* The tuned kernels' text would be most of the header, and save some nanoseconds. */
   const bool is_tiny = products <= MOST_TINY_PRODUCTS;

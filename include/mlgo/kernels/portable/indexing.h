@@ -64,3 +64,17 @@ mlgo_function void mlgo_list_rows(const mlgo_row_mask *p) {
   }
   list[0] = live;
 }
+
+/* A window that moves along a variable. `track` is where it is now, and sizes are in bytes. */
+typedef struct {
+  void *track, *position;
+  mlgo_index kept, advance, room;
+} mlgo_sliding;
+
+mlgo_function void mlgo_slide(const mlgo_sliding *p) {
+  mlgo_i32 *position = (mlgo_i32 *)p->position;
+  const int has_room = *position < p->room;
+  if (!has_room)
+    mlgo_copy((char *)p->track - *position, (char *)p->track + p->advance, p->kept);
+  *position = has_room ? *position + (int32_t)p->advance : 0;
+}
