@@ -137,34 +137,18 @@ public:
   struct MlgoInputs {
     struct Entry {
       char *second;
-      const Entry *operator->() const {
-        return this;
-      }
-      bool operator==(const Entry &other) const {
-        return second == other.second;
-      }
-      bool operator!=(const Entry &other) const {
-        return second != other.second;
-      }
+      const Entry *operator->() const { return this; }
+      bool operator==(const Entry &other) const { return second == other.second; }
+      bool operator!=(const Entry &other) const { return second != other.second; }
     };
-    Entry find(const char *name) {
-      return Entry{static_cast<char *>(inliner_Model1_input(&instance, name))};
-    }
-    template <class MlgoString> Entry find(const MlgoString &name) {
-      return find(name.c_str());
-    }
-    Entry find(char *name) {
-      return find(static_cast<const char *>(name));
-    }
-    Entry end() const {
-      return Entry{nullptr};
-    }
+    Entry find(const char *name) { return Entry{static_cast<char *>(inliner_Model1_input(&instance, name))}; }
+    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
+    Entry find(char *name) { return find(static_cast<const char *>(name)); }
+    Entry end() const { return Entry{nullptr}; }
     inliner_Model1_t instance;
   } reflectionMap;
 
-  inliner_Model1() {
-    inliner_Model1_init(&reflectionMap.instance);
-  }
+  inliner_Model1() { inliner_Model1_init(&reflectionMap.instance); }
   template <class MlgoString> char *getBufferForName(const MlgoString &name) {
     return reflectionMap.find(name).second;
   }
@@ -178,10 +162,9 @@ public:
 
 /* The rest of this file is the implementation. */
 
-/* In a file where MLGO_LINK_inliner_Model1 is 1, the model is not compiled, but called in the file
-   where that is 2. A macro that changes the model's code keeps it here. */
-#if defined(MLGO_LINK_inliner_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) &&             \
-    !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
+/* In a file where MLGO_LINK_inliner_Model1 is 1, the model is not compiled, but called in the file where
+   that is 2. A macro that changes the model's code keeps it here. */
+#if defined(MLGO_LINK_inliner_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) && !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
 #define inliner_Model1_mlgo_link MLGO_LINK_inliner_Model1
 #ifdef __cplusplus
 extern "C" {
@@ -199,23 +182,11 @@ const inliner_Model1_mlgo_model *MLGO_inliner_Model1_2466738A298AEB62_describe(v
 #endif
 #if inliner_Model1_mlgo_link == 1
 #define inliner_Model1_mlgo_linkage static inline __attribute__((unused))
-inliner_Model1_mlgo_linkage void inliner_Model1_init(inliner_Model1_t *instance) {
-  MLGO_inliner_Model1_2466738A298AEB62_init(instance);
-}
-inliner_Model1_mlgo_linkage void inliner_Model1_run(inliner_Model1_t *instance) {
-  MLGO_inliner_Model1_2466738A298AEB62_run(instance);
-}
-inliner_Model1_mlgo_linkage void *inliner_Model1_input(inliner_Model1_t *instance,
-                                                       const char *name) {
-  return MLGO_inliner_Model1_2466738A298AEB62_input(instance, name);
-}
-inliner_Model1_mlgo_linkage void *inliner_Model1_output(inliner_Model1_t *instance,
-                                                        const char *name) {
-  return MLGO_inliner_Model1_2466738A298AEB62_output(instance, name);
-}
-inliner_Model1_mlgo_linkage const inliner_Model1_mlgo_model *inliner_Model1_describe(void) {
-  return MLGO_inliner_Model1_2466738A298AEB62_describe();
-}
+inliner_Model1_mlgo_linkage void inliner_Model1_init(inliner_Model1_t *instance) { MLGO_inliner_Model1_2466738A298AEB62_init(instance); }
+inliner_Model1_mlgo_linkage void inliner_Model1_run(inliner_Model1_t *instance) { MLGO_inliner_Model1_2466738A298AEB62_run(instance); }
+inliner_Model1_mlgo_linkage void *inliner_Model1_input(inliner_Model1_t *instance, const char *name) { return MLGO_inliner_Model1_2466738A298AEB62_input(instance, name); }
+inliner_Model1_mlgo_linkage void *inliner_Model1_output(inliner_Model1_t *instance, const char *name) { return MLGO_inliner_Model1_2466738A298AEB62_output(instance, name); }
+inliner_Model1_mlgo_linkage const inliner_Model1_mlgo_model *inliner_Model1_describe(void) { return MLGO_inliner_Model1_2466738A298AEB62_describe(); }
 #else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
@@ -238,8 +209,7 @@ inliner_Model1_mlgo_linkage const inliner_Model1_mlgo_model *inliner_Model1_desc
 #endif
 
 /* Under its address sanitizer, gcc would take minutes over the inlined kernels. */
-#if inliner_Model1_mlgo_gnu && defined(__OPTIMIZE__) &&                                            \
-    (defined(__clang__) || !defined(__SANITIZE_ADDRESS__))
+#if inliner_Model1_mlgo_gnu && defined(__OPTIMIZE__) && (defined(__clang__) || !defined(__SANITIZE_ADDRESS__))
 #define inliner_Model1_mlgo_optimized 1
 #else
 #define inliner_Model1_mlgo_optimized 0
@@ -324,15 +294,13 @@ typedef intptr_t inliner_Model1_mlgo_index;
 /* The most bytes that one load and store can move, at any alignment. */
 #if inliner_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define inliner_Model1_mlgo_widest_move 16
-#elif inliner_Model1_mlgo_gnu &&                                                                   \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif inliner_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define inliner_Model1_mlgo_widest_move 4
 #else
 #define inliner_Model1_mlgo_widest_move 1
 #endif
 
-inliner_Model1_mlgo_always void inliner_Model1_mlgo_copy(void *to, const void *from,
-                                                         inliner_Model1_mlgo_index bytes) {
+inliner_Model1_mlgo_always void inliner_Model1_mlgo_copy(void *to, const void *from, inliner_Model1_mlgo_index bytes) {
   char *target = (char *)to;
   const char *source = (const char *)from;
 #if inliner_Model1_mlgo_widest_move == 1
@@ -341,8 +309,7 @@ inliner_Model1_mlgo_always void inliner_Model1_mlgo_copy(void *to, const void *f
     inliner_Model1_mlgo_keep_loop();
   }
 #else
-  for (inliner_Model1_mlgo_index i = 0; i < (bytes & -inliner_Model1_mlgo_widest_move);
-       i += inliner_Model1_mlgo_widest_move) {
+  for (inliner_Model1_mlgo_index i = 0; i < (bytes & -inliner_Model1_mlgo_widest_move); i += inliner_Model1_mlgo_widest_move) {
     __builtin_memcpy(target + i, source + i, inliner_Model1_mlgo_widest_move);
     inliner_Model1_mlgo_keep_loop();
   }
@@ -365,13 +332,11 @@ typedef int32_t inliner_Model1_mlgo_vi;
 
 #define inliner_Model1_mlgo_mask(comparison) (-(inliner_Model1_mlgo_vi)(comparison))
 
-inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi
-inliner_Model1_mlgo_and_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
+inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi inliner_Model1_mlgo_and_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
   return a & b;
 }
 
-inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi
-inliner_Model1_mlgo_or_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
+inliner_Model1_mlgo_inline inliner_Model1_mlgo_vi inliner_Model1_mlgo_or_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
   return a | b;
 }
 
@@ -382,10 +347,7 @@ inliner_Model1_mlgo_or_i32(inliner_Model1_mlgo_vi a, inliner_Model1_mlgo_vi b) {
 #endif
 
 /* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
-inliner_Model1_mlgo_function void inliner_Model1_mlgo_fill(void *memory,
-                                                           inliner_Model1_mlgo_index bytes,
-                                                           const void *pattern,
-                                                           inliner_Model1_mlgo_index size) {
+inliner_Model1_mlgo_function void inliner_Model1_mlgo_fill(void *memory, inliner_Model1_mlgo_index bytes, const void *pattern, inliner_Model1_mlgo_index size) {
   for (inliner_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
     inliner_Model1_mlgo_copy((char *)memory + i, pattern, size);
     inliner_Model1_mlgo_keep_loop();
@@ -411,17 +373,12 @@ inliner_Model1_mlgo_function int inliner_Model1_mlgo_same_text(const char *a, co
 
 #define inliner_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
-inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_load_i64(const void *p,
-                                                                  inliner_Model1_mlgo_index i,
-                                                                  inliner_Model1_mlgo_index n) {
+inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_load_i64(const void *p, inliner_Model1_mlgo_index i, inliner_Model1_mlgo_index n) {
   (void)n;
   return ((const inliner_Model1_mlgo_i64 *)p)[i];
 }
 
-inliner_Model1_mlgo_function void inliner_Model1_mlgo_store_i64(void *p,
-                                                                inliner_Model1_mlgo_index i,
-                                                                inliner_Model1_mlgo_index n,
-                                                                int64_t v) {
+inliner_Model1_mlgo_function void inliner_Model1_mlgo_store_i64(void *p, inliner_Model1_mlgo_index i, inliner_Model1_mlgo_index n, int64_t v) {
   (void)n;
   ((inliner_Model1_mlgo_i64 *)p)[i] = v;
 }
@@ -434,6 +391,7 @@ inliner_Model1_mlgo_function int64_t inliner_Model1_mlgo_i64_from_i32(int32_t a)
   return a;
 }
 
+
 /* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
    0, and after each step, with the tensor that it wrote. */
 #ifdef MLGO_TRACE
@@ -443,17 +401,15 @@ static const struct {
   size_t offset, count;
 } inliner_Model1_mlgo_steps[] = {
     {"start", "i8", 1, 0, 0},
-    {"loop 1: equal_i64 or_i32 and_i32 i64_from_i32", "i64", 0,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 1},
+    {"loop 1: equal_i64 or_i32 and_i32 i64_from_i32", "i64", 0, inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 1},
 };
 
 static inline void inliner_Model1_mlgo_trace(inliner_Model1_t *instance, char *scratch, int step) {
   const char *const model = "inliner_Model1", *const label = inliner_Model1_mlgo_steps[step].label;
   const char *const type = inliner_Model1_mlgo_steps[step].type;
   const size_t count = inliner_Model1_mlgo_steps[step].count;
-  const void *const values =
-      (inliner_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
-      inliner_Model1_mlgo_steps[step].offset;
+  const void *const values = (inliner_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             inliner_Model1_mlgo_steps[step].offset;
   (void)model, (void)label, (void)type, (void)count, (void)values;
   MLGO_TRACE(model, step, label, type, values, count);
 }
@@ -462,8 +418,7 @@ static inline void inliner_Model1_mlgo_trace(inliner_Model1_t *instance, char *s
 #endif
 
 /* loop 1: equal_i64 or_i32 and_i32 i64_from_i32 */
-inliner_Model1_mlgo_routine void inliner_Model1_mlgo_plain_step1_loop(const void *v1,
-                                                                      const void *v2, void *v3) {
+inliner_Model1_mlgo_routine void inliner_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
   inliner_Model1_mlgo_keep_routine();
   int64_t v4 = inliner_Model1_mlgo_load_i64(v1, 0, 1);
   int32_t v5 = inliner_Model1_mlgo_equal_i64(v4, 1);
@@ -476,11 +431,11 @@ inliner_Model1_mlgo_routine void inliner_Model1_mlgo_plain_step1_loop(const void
   return;
 }
 
-inliner_Model1_mlgo_api void inliner_Model1_mlgo_plain_run(inliner_Model1_t *v1, char *v2) {
+inliner_Model1_mlgo_api void inliner_Model1_mlgo_plain_run(inliner_Model1_t* v1, char* v2) {
   inliner_Model1_mlgo_trace(v1, v2, 0);
-  char *v3 = inliner_Model1_mlgo_member(v1, in.callee_basic_block_count);
-  char *v4 = inliner_Model1_mlgo_member(v1, in.callee_users);
-  char *v5 = inliner_Model1_mlgo_member(v1, out.inlining_decision);
+  char* v3 = inliner_Model1_mlgo_member(v1, in.callee_basic_block_count);
+  char* v4 = inliner_Model1_mlgo_member(v1, in.callee_users);
+  char* v5 = inliner_Model1_mlgo_member(v1, out.inlining_decision);
   inliner_Model1_mlgo_plain_step1_loop(v3, v4, v5);
   inliner_Model1_mlgo_trace(v1, v2, 1);
   return;
@@ -495,7 +450,10 @@ static inline void inliner_Model1_mlgo_run_any(void *instance) {
 }
 
 static const inliner_Model1_mlgo_tensor_details inliner_Model1_mlgo_of_tensors[] = {
-    {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}};
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1}};
 
 static const inliner_Model1_mlgo_details inliner_Model1_mlgo_of_model = {
     0, 0, 0, inliner_Model1_mlgo_of_tensors, inliner_Model1_mlgo_of_tensors + 2};
@@ -503,23 +461,14 @@ static const inliner_Model1_mlgo_details inliner_Model1_mlgo_of_model = {
 static const int64_t inliner_Model1_mlgo_sizes[] = {1, 1, 1, 0};
 
 static const inliner_Model1_mlgo_tensor inliner_Model1_mlgo_tensors[] = {
-    {"callee_basic_block_count", "i64", 1, inliner_Model1_mlgo_sizes + 0,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_basic_block_count), 8},
-    {"callee_users", "i64", 1, inliner_Model1_mlgo_sizes + 1,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_users), 8},
-    {"inlining_decision", "i64", 1, inliner_Model1_mlgo_sizes + 2,
-     inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 8},
+    {"callee_basic_block_count", "i64", 1, inliner_Model1_mlgo_sizes + 0, inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_basic_block_count), 8},
+    {"callee_users", "i64", 1, inliner_Model1_mlgo_sizes + 1, inliner_Model1_mlgo_offset_of(inliner_Model1_t, in.callee_users), 8},
+    {"inlining_decision", "i64", 1, inliner_Model1_mlgo_sizes + 2, inliner_Model1_mlgo_offset_of(inliner_Model1_t, out.inlining_decision), 8},
     {0, 0, 0, &inliner_Model1_mlgo_of_model.max_rows, 0, sizeof inliner_Model1_mlgo_of_model}};
 
 static const inliner_Model1_mlgo_model inliner_Model1_mlgo_descriptor = {
-    "inliner_Model1",
-    sizeof(inliner_Model1_t),
-    2,
-    inliner_Model1_mlgo_tensors,
-    1,
-    inliner_Model1_mlgo_tensors + 2,
-    inliner_Model1_mlgo_init_any,
-    inliner_Model1_mlgo_run_any};
+    "inliner_Model1", sizeof(inliner_Model1_t), 2, inliner_Model1_mlgo_tensors, 1, inliner_Model1_mlgo_tensors + 2,
+    inliner_Model1_mlgo_init_any, inliner_Model1_mlgo_run_any};
 
 static inline void *inliner_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
   for (int i = first; name && i < end; i++)
@@ -528,13 +477,13 @@ static inline void *inliner_Model1_mlgo_find(void *instance, const char *name, i
   return 0;
 }
 
-inliner_Model1_mlgo_api void inliner_Model1_mlgo_init(inliner_Model1_t *v1) {
+inliner_Model1_mlgo_api void inliner_Model1_mlgo_init(inliner_Model1_t* v1) {
   inliner_Model1_mlgo_clear(v1, sizeof(inliner_Model1_t));
   return;
 }
 
-inliner_Model1_mlgo_api void inliner_Model1_mlgo_run(inliner_Model1_t *v1, char *v2) {
-  char *v3 = inliner_Model1_mlgo_align(v2, 8);
+inliner_Model1_mlgo_api void inliner_Model1_mlgo_run(inliner_Model1_t* v1, char* v2) {
+  char* v3 = inliner_Model1_mlgo_align(v2, 8);
   inliner_Model1_mlgo_plain_run(v1, v3);
   return;
 }
@@ -558,6 +507,7 @@ inliner_Model1_mlgo_api void *inliner_Model1_output(inliner_Model1_t *instance, 
 inliner_Model1_mlgo_api const inliner_Model1_mlgo_model *inliner_Model1_describe(void) {
   return &inliner_Model1_mlgo_descriptor;
 }
+
 
 #undef inliner_Model1_mlgo_gnu
 #undef inliner_Model1_mlgo_small
@@ -592,28 +542,15 @@ inliner_Model1_mlgo_api const inliner_Model1_mlgo_model *inliner_Model1_describe
 #else
 #define inliner_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
 #endif
-inliner_Model1_mlgo_linkage void
-MLGO_inliner_Model1_2466738A298AEB62_init(inliner_Model1_t *instance) {
-  inliner_Model1_init(instance);
-}
-inliner_Model1_mlgo_linkage void
-MLGO_inliner_Model1_2466738A298AEB62_run(inliner_Model1_t *instance) {
-  inliner_Model1_run(instance);
-}
-inliner_Model1_mlgo_linkage void *
-MLGO_inliner_Model1_2466738A298AEB62_input(inliner_Model1_t *instance, const char *name) {
-  return inliner_Model1_input(instance, name);
-}
-inliner_Model1_mlgo_linkage void *
-MLGO_inliner_Model1_2466738A298AEB62_output(inliner_Model1_t *instance, const char *name) {
-  return inliner_Model1_output(instance, name);
-}
-inliner_Model1_mlgo_linkage const inliner_Model1_mlgo_model *
-MLGO_inliner_Model1_2466738A298AEB62_describe(void) {
-  return inliner_Model1_describe();
-}
+inliner_Model1_mlgo_linkage void MLGO_inliner_Model1_2466738A298AEB62_init(inliner_Model1_t *instance) { inliner_Model1_init(instance); }
+inliner_Model1_mlgo_linkage void MLGO_inliner_Model1_2466738A298AEB62_run(inliner_Model1_t *instance) { inliner_Model1_run(instance); }
+inliner_Model1_mlgo_linkage void *MLGO_inliner_Model1_2466738A298AEB62_input(inliner_Model1_t *instance, const char *name) { return inliner_Model1_input(instance, name); }
+inliner_Model1_mlgo_linkage void *MLGO_inliner_Model1_2466738A298AEB62_output(inliner_Model1_t *instance, const char *name) { return inliner_Model1_output(instance, name); }
+inliner_Model1_mlgo_linkage const inliner_Model1_mlgo_model *MLGO_inliner_Model1_2466738A298AEB62_describe(void) { return inliner_Model1_describe(); }
 #endif
 #undef inliner_Model1_mlgo_linkage
 #undef inliner_Model1_mlgo_link
 
 #endif
+
+

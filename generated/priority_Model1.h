@@ -135,34 +135,18 @@ public:
   struct MlgoInputs {
     struct Entry {
       char *second;
-      const Entry *operator->() const {
-        return this;
-      }
-      bool operator==(const Entry &other) const {
-        return second == other.second;
-      }
-      bool operator!=(const Entry &other) const {
-        return second != other.second;
-      }
+      const Entry *operator->() const { return this; }
+      bool operator==(const Entry &other) const { return second == other.second; }
+      bool operator!=(const Entry &other) const { return second != other.second; }
     };
-    Entry find(const char *name) {
-      return Entry{static_cast<char *>(priority_Model1_input(&instance, name))};
-    }
-    template <class MlgoString> Entry find(const MlgoString &name) {
-      return find(name.c_str());
-    }
-    Entry find(char *name) {
-      return find(static_cast<const char *>(name));
-    }
-    Entry end() const {
-      return Entry{nullptr};
-    }
+    Entry find(const char *name) { return Entry{static_cast<char *>(priority_Model1_input(&instance, name))}; }
+    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
+    Entry find(char *name) { return find(static_cast<const char *>(name)); }
+    Entry end() const { return Entry{nullptr}; }
     priority_Model1_t instance;
   } reflectionMap;
 
-  priority_Model1() {
-    priority_Model1_init(&reflectionMap.instance);
-  }
+  priority_Model1() { priority_Model1_init(&reflectionMap.instance); }
   template <class MlgoString> char *getBufferForName(const MlgoString &name) {
     return reflectionMap.find(name).second;
   }
@@ -176,10 +160,9 @@ public:
 
 /* The rest of this file is the implementation. */
 
-/* In a file where MLGO_LINK_priority_Model1 is 1, the model is not compiled, but called in the file
-   where that is 2. A macro that changes the model's code keeps it here. */
-#if defined(MLGO_LINK_priority_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) &&            \
-    !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
+/* In a file where MLGO_LINK_priority_Model1 is 1, the model is not compiled, but called in the file where
+   that is 2. A macro that changes the model's code keeps it here. */
+#if defined(MLGO_LINK_priority_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) && !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
 #define priority_Model1_mlgo_link MLGO_LINK_priority_Model1
 #ifdef __cplusplus
 extern "C" {
@@ -197,23 +180,11 @@ const priority_Model1_mlgo_model *MLGO_priority_Model1_12A9955387520C46_describe
 #endif
 #if priority_Model1_mlgo_link == 1
 #define priority_Model1_mlgo_linkage static inline __attribute__((unused))
-priority_Model1_mlgo_linkage void priority_Model1_init(priority_Model1_t *instance) {
-  MLGO_priority_Model1_12A9955387520C46_init(instance);
-}
-priority_Model1_mlgo_linkage void priority_Model1_run(priority_Model1_t *instance) {
-  MLGO_priority_Model1_12A9955387520C46_run(instance);
-}
-priority_Model1_mlgo_linkage void *priority_Model1_input(priority_Model1_t *instance,
-                                                         const char *name) {
-  return MLGO_priority_Model1_12A9955387520C46_input(instance, name);
-}
-priority_Model1_mlgo_linkage void *priority_Model1_output(priority_Model1_t *instance,
-                                                          const char *name) {
-  return MLGO_priority_Model1_12A9955387520C46_output(instance, name);
-}
-priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_describe(void) {
-  return MLGO_priority_Model1_12A9955387520C46_describe();
-}
+priority_Model1_mlgo_linkage void priority_Model1_init(priority_Model1_t *instance) { MLGO_priority_Model1_12A9955387520C46_init(instance); }
+priority_Model1_mlgo_linkage void priority_Model1_run(priority_Model1_t *instance) { MLGO_priority_Model1_12A9955387520C46_run(instance); }
+priority_Model1_mlgo_linkage void *priority_Model1_input(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_12A9955387520C46_input(instance, name); }
+priority_Model1_mlgo_linkage void *priority_Model1_output(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_12A9955387520C46_output(instance, name); }
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_describe(void) { return MLGO_priority_Model1_12A9955387520C46_describe(); }
 #else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
@@ -254,15 +225,13 @@ priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_d
 /* On some targets clang ignores that pragma, and most of its flags define no macro. They show in
    what the optimiser thinks it knows of an arbitrary float. This leaves no code. */
 #if defined(__clang__) && __clang_major__ >= 14
-void priority_Model1_mlgo_needs_ieee(void) __attribute__((error(
-    "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
+void priority_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
 static inline void priority_Model1_mlgo_check_flags(void) {
   int32_t bits;
   __asm__("" : "=r"(bits));
   const float x = __builtin_bit_cast(float, bits);
   const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
-  const int32_t division =
-      __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
+  const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
   const int nans = __builtin_isnan(x), infinities = __builtin_isinf(x);
   if (__builtin_constant_p(signed_zeros) || __builtin_constant_p(division) ||
       __builtin_constant_p(nans) || __builtin_constant_p(infinities))
@@ -286,15 +255,13 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #endif
 
 /* Under its address sanitizer, gcc would take minutes over the inlined kernels. */
-#if priority_Model1_mlgo_gnu && defined(__OPTIMIZE__) &&                                           \
-    (defined(__clang__) || !defined(__SANITIZE_ADDRESS__))
+#if priority_Model1_mlgo_gnu && defined(__OPTIMIZE__) && (defined(__clang__) || !defined(__SANITIZE_ADDRESS__))
 #define priority_Model1_mlgo_optimized 1
 #else
 #define priority_Model1_mlgo_optimized 0
 #endif
 
-#define priority_Model1_mlgo_specialize                                                            \
-  (priority_Model1_mlgo_optimized && !priority_Model1_mlgo_small)
+#define priority_Model1_mlgo_specialize (priority_Model1_mlgo_optimized && !priority_Model1_mlgo_small)
 
 /* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
 #if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
@@ -306,8 +273,7 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 #endif
 
 #if priority_Model1_mlgo_gnu
-#define priority_Model1_mlgo_sometimes                                                             \
-  static inline __attribute__((priority_Model1_mlgo_attributes))
+#define priority_Model1_mlgo_sometimes static inline __attribute__((priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_sometimes static inline
 #endif
@@ -329,8 +295,7 @@ static inline void priority_Model1_mlgo_check_flags(void) {}
 /* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
    time linear. */
 #if priority_Model1_mlgo_gnu
-#define priority_Model1_mlgo_routine                                                               \
-  static __attribute__((noinline, priority_Model1_mlgo_attributes))
+#define priority_Model1_mlgo_routine static __attribute__((noinline, priority_Model1_mlgo_attributes))
 #else
 #define priority_Model1_mlgo_routine static
 #endif
@@ -387,15 +352,13 @@ typedef intptr_t priority_Model1_mlgo_index;
 /* The most bytes that one load and store can move, at any alignment. */
 #if priority_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define priority_Model1_mlgo_widest_move 16
-#elif priority_Model1_mlgo_gnu &&                                                                  \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif priority_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define priority_Model1_mlgo_widest_move 4
 #else
 #define priority_Model1_mlgo_widest_move 1
 #endif
 
-priority_Model1_mlgo_always void priority_Model1_mlgo_copy(void *to, const void *from,
-                                                           priority_Model1_mlgo_index bytes) {
+priority_Model1_mlgo_always void priority_Model1_mlgo_copy(void *to, const void *from, priority_Model1_mlgo_index bytes) {
   char *target = (char *)to;
   const char *source = (const char *)from;
 #if priority_Model1_mlgo_widest_move == 1
@@ -404,8 +367,7 @@ priority_Model1_mlgo_always void priority_Model1_mlgo_copy(void *to, const void 
     priority_Model1_mlgo_keep_loop();
   }
 #else
-  for (priority_Model1_mlgo_index i = 0; i < (bytes & -priority_Model1_mlgo_widest_move);
-       i += priority_Model1_mlgo_widest_move) {
+  for (priority_Model1_mlgo_index i = 0; i < (bytes & -priority_Model1_mlgo_widest_move); i += priority_Model1_mlgo_widest_move) {
     __builtin_memcpy(target + i, source + i, priority_Model1_mlgo_widest_move);
     priority_Model1_mlgo_keep_loop();
   }
@@ -451,13 +413,13 @@ typedef int32_t priority_Model1_mlgo_vi;
    subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
    out. */
 #if priority_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
-#define priority_Model1_mlgo_operate(a, operator, name, b)                                         \
+#define priority_Model1_mlgo_operate(a, operator, name, b)                                                         \
   __extension__({                                                                                  \
     float result;                                                                                  \
     __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
     result;                                                                                        \
   })
-#define priority_Model1_mlgo_compare(a, operator, name, b)                                         \
+#define priority_Model1_mlgo_compare(a, operator, name, b)                                                         \
   __extension__({                                                                                  \
     int32_t holds;                                                                                 \
     __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
@@ -482,16 +444,14 @@ typedef union {
   priority_Model1_mlgo_vi bits;
 } priority_Model1_mlgo_pun;
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi
-priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_bits(priority_Model1_mlgo_vf x) {
   priority_Model1_mlgo_pun pun;
   pun.number = x;
   priority_Model1_mlgo_conceal(pun.bits);
   return pun.bits;
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf
-priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
   priority_Model1_mlgo_pun pun;
   priority_Model1_mlgo_conceal(bits);
   pun.bits = bits;
@@ -500,15 +460,13 @@ priority_Model1_mlgo_from_bits(priority_Model1_mlgo_vi bits) {
 
 /* A macro, since a function's result would again be taken for finite. */
 #if defined(__clang__) && __clang_major__ >= 9
-#define priority_Model1_mlgo_forget(x)                                                             \
-  ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
+#define priority_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
 #else
 #define priority_Model1_mlgo_forget(x) ((void)0)
 #endif
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf
-priority_Model1_mlgo_rounded(priority_Model1_mlgo_vf x) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_rounded(priority_Model1_mlgo_vf x) {
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   priority_Model1_mlgo_settle(x);
 #endif
@@ -519,25 +477,20 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_splat_i
   return x;
 }
 
-priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p,
-                                                                priority_Model1_mlgo_index i,
-                                                                priority_Model1_mlgo_index n,
-                                                                priority_Model1_mlgo_vf v) {
+priority_Model1_mlgo_inline void priority_Model1_mlgo_store_f32(void *p, priority_Model1_mlgo_index i, priority_Model1_mlgo_index n, priority_Model1_mlgo_vf v) {
   (void)n;
   ((priority_Model1_mlgo_f32 *)p)[i] = v;
 }
 
 /* Keeps a compiler from turning vector work into scalar work. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi
-priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_opaque(priority_Model1_mlgo_vi v) {
 #if priority_Model1_mlgo_clang_avx512(1)
   __asm__("" : "+r"(v));
 #endif
   return v;
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(
-    priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_select_i32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vi a, priority_Model1_mlgo_vi b) {
   if (priority_Model1_mlgo_clang_avx512(priority_Model1_mlgo_lanes)) {
     a = priority_Model1_mlgo_opaque(a);
     b = priority_Model1_mlgo_opaque(b);
@@ -549,24 +502,19 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_with_bi
   return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_splat_i32(bits));
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vi
-priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
+priority_Model1_mlgo_inline priority_Model1_mlgo_vi priority_Model1_mlgo_is_nan(priority_Model1_mlgo_vf a) {
   priority_Model1_mlgo_forget(a);
   const priority_Model1_mlgo_vf same = a;
   return ~priority_Model1_mlgo_mask(priority_Model1_mlgo_compare(a, ==, "eq", same));
 }
 
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(
-    priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
-  return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_select_i32(
-      mask, priority_Model1_mlgo_bits(a), priority_Model1_mlgo_bits(b)));
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_select_f32(priority_Model1_mlgo_vi mask, priority_Model1_mlgo_vf a, priority_Model1_mlgo_vf b) {
+  return priority_Model1_mlgo_from_bits(priority_Model1_mlgo_select_i32(mask, priority_Model1_mlgo_bits(a), priority_Model1_mlgo_bits(b)));
 }
 
 /* Machines differ in the sign and payload of the NaNs that they make. */
-priority_Model1_mlgo_inline priority_Model1_mlgo_vf
-priority_Model1_mlgo_canonical_f32(priority_Model1_mlgo_vf a) {
-  return priority_Model1_mlgo_select_f32(priority_Model1_mlgo_is_nan(a),
-                                         priority_Model1_mlgo_with_bits(0x7fc00000), a);
+priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_canonical_f32(priority_Model1_mlgo_vf a) {
+  return priority_Model1_mlgo_select_f32(priority_Model1_mlgo_is_nan(a), priority_Model1_mlgo_with_bits(0x7fc00000), a);
 }
 
 #if priority_Model1_mlgo_gnu
@@ -576,10 +524,7 @@ priority_Model1_mlgo_canonical_f32(priority_Model1_mlgo_vf a) {
 #endif
 
 /* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
-priority_Model1_mlgo_function void priority_Model1_mlgo_fill(void *memory,
-                                                             priority_Model1_mlgo_index bytes,
-                                                             const void *pattern,
-                                                             priority_Model1_mlgo_index size) {
+priority_Model1_mlgo_function void priority_Model1_mlgo_fill(void *memory, priority_Model1_mlgo_index bytes, const void *pattern, priority_Model1_mlgo_index size) {
   for (priority_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
     priority_Model1_mlgo_copy((char *)memory + i, pattern, size);
     priority_Model1_mlgo_keep_loop();
@@ -598,20 +543,17 @@ priority_Model1_mlgo_function void priority_Model1_mlgo_clear(void *memory, size
 typedef uint32_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0xe040
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
-#define priority_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
 #elif priority_Model1_mlgo_gnu && defined(__aarch64__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
-#define priority_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
 #elif priority_Model1_mlgo_gnu && defined(__arm__) && defined(__ARM_FP)
 typedef uintptr_t priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0x1c00000
 #define priority_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
-#define priority_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
+#define priority_Model1_mlgo_set_modes(modes) __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
 #else
 typedef int priority_Model1_mlgo_modes;
 #define priority_Model1_mlgo_odd_modes 0
@@ -624,15 +566,13 @@ priority_Model1_mlgo_function priority_Model1_mlgo_modes priority_Model1_mlgo_us
   priority_Model1_mlgo_modes callers = 0;
   priority_Model1_mlgo_get_modes(callers);
   if (callers & priority_Model1_mlgo_odd_modes) {
-    const priority_Model1_mlgo_modes ieee =
-        callers & ~(priority_Model1_mlgo_modes)priority_Model1_mlgo_odd_modes;
+    const priority_Model1_mlgo_modes ieee = callers & ~(priority_Model1_mlgo_modes)priority_Model1_mlgo_odd_modes;
     priority_Model1_mlgo_set_modes(ieee);
   }
   return callers;
 }
 
-priority_Model1_mlgo_function void
-priority_Model1_mlgo_restore_modes(priority_Model1_mlgo_modes callers) {
+priority_Model1_mlgo_function void priority_Model1_mlgo_restore_modes(priority_Model1_mlgo_modes callers) {
   if (callers & priority_Model1_mlgo_odd_modes)
     priority_Model1_mlgo_set_modes(callers);
 }
@@ -650,9 +590,7 @@ priority_Model1_mlgo_function int priority_Model1_mlgo_same_text(const char *a, 
 
 #define priority_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
-priority_Model1_mlgo_function int64_t priority_Model1_mlgo_load_i64(const void *p,
-                                                                    priority_Model1_mlgo_index i,
-                                                                    priority_Model1_mlgo_index n) {
+priority_Model1_mlgo_function int64_t priority_Model1_mlgo_load_i64(const void *p, priority_Model1_mlgo_index i, priority_Model1_mlgo_index n) {
   (void)n;
   return ((const priority_Model1_mlgo_i64 *)p)[i];
 }
@@ -660,6 +598,7 @@ priority_Model1_mlgo_function int64_t priority_Model1_mlgo_load_i64(const void *
 priority_Model1_mlgo_function float priority_Model1_mlgo_f32_from_i64(int64_t a) {
   return priority_Model1_mlgo_rounded((float)a);
 }
+
 
 /* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
    0, and after each step, with the tensor that it wrote. */
@@ -670,19 +609,15 @@ static const struct {
   size_t offset, count;
 } priority_Model1_mlgo_steps[] = {
     {"start", "i8", 1, 0, 0},
-    {"loop 1: f32_from_i64 canonical_f32", "f32", 0,
-     priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 1},
+    {"loop 1: f32_from_i64 canonical_f32", "f32", 0, priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 1},
 };
 
-static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char *scratch,
-                                              int step) {
-  const char *const model = "priority_Model1", *const label =
-                                                   priority_Model1_mlgo_steps[step].label;
+static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char *scratch, int step) {
+  const char *const model = "priority_Model1", *const label = priority_Model1_mlgo_steps[step].label;
   const char *const type = priority_Model1_mlgo_steps[step].type;
   const size_t count = priority_Model1_mlgo_steps[step].count;
-  const void *const values =
-      (priority_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
-      priority_Model1_mlgo_steps[step].offset;
+  const void *const values = (priority_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             priority_Model1_mlgo_steps[step].offset;
   (void)model, (void)label, (void)type, (void)count, (void)values;
   MLGO_TRACE(model, step, label, type, values, count);
 }
@@ -691,7 +626,7 @@ static inline void priority_Model1_mlgo_trace(priority_Model1_t *instance, char 
 #endif
 
 /* loop 1: f32_from_i64 canonical_f32 */
-priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const void *v1, void *v2) {
+priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const void* v1, void* v2) {
   priority_Model1_mlgo_keep_routine();
   int64_t v3 = priority_Model1_mlgo_load_i64(v1, 0, 1);
   float v4 = priority_Model1_mlgo_f32_from_i64(v3);
@@ -700,10 +635,10 @@ priority_Model1_mlgo_routine void priority_Model1_mlgo_plain_step1_loop(const vo
   return;
 }
 
-priority_Model1_mlgo_api void priority_Model1_mlgo_plain_run(priority_Model1_t *v1, char *v2) {
+priority_Model1_mlgo_api void priority_Model1_mlgo_plain_run(priority_Model1_t* v1, char* v2) {
   priority_Model1_mlgo_trace(v1, v2, 0);
-  char *v3 = priority_Model1_mlgo_member(v1, in.li_size);
-  char *v4 = priority_Model1_mlgo_member(v1, out.priority);
+  char* v3 = priority_Model1_mlgo_member(v1, in.li_size);
+  char* v4 = priority_Model1_mlgo_member(v1, out.priority);
   priority_Model1_mlgo_plain_step1_loop(v3, v4);
   priority_Model1_mlgo_trace(v1, v2, 1);
   return;
@@ -718,7 +653,9 @@ static inline void priority_Model1_mlgo_run_any(void *instance) {
 }
 
 static const priority_Model1_mlgo_tensor_details priority_Model1_mlgo_of_tensors[] = {
-    {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}};
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1}};
 
 static const priority_Model1_mlgo_details priority_Model1_mlgo_of_model = {
     0, 0, 0, priority_Model1_mlgo_of_tensors, priority_Model1_mlgo_of_tensors + 1};
@@ -726,37 +663,28 @@ static const priority_Model1_mlgo_details priority_Model1_mlgo_of_model = {
 static const int64_t priority_Model1_mlgo_sizes[] = {1, 1, 0};
 
 static const priority_Model1_mlgo_tensor priority_Model1_mlgo_tensors[] = {
-    {"li_size", "i64", 1, priority_Model1_mlgo_sizes + 0,
-     priority_Model1_mlgo_offset_of(priority_Model1_t, in.li_size), 8},
-    {"priority", "f32", 1, priority_Model1_mlgo_sizes + 1,
-     priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 4},
+    {"li_size", "i64", 1, priority_Model1_mlgo_sizes + 0, priority_Model1_mlgo_offset_of(priority_Model1_t, in.li_size), 8},
+    {"priority", "f32", 1, priority_Model1_mlgo_sizes + 1, priority_Model1_mlgo_offset_of(priority_Model1_t, out.priority), 4},
     {0, 0, 0, &priority_Model1_mlgo_of_model.max_rows, 0, sizeof priority_Model1_mlgo_of_model}};
 
 static const priority_Model1_mlgo_model priority_Model1_mlgo_descriptor = {
-    "priority_Model1",
-    sizeof(priority_Model1_t),
-    1,
-    priority_Model1_mlgo_tensors,
-    1,
-    priority_Model1_mlgo_tensors + 1,
-    priority_Model1_mlgo_init_any,
-    priority_Model1_mlgo_run_any};
+    "priority_Model1", sizeof(priority_Model1_t), 1, priority_Model1_mlgo_tensors, 1, priority_Model1_mlgo_tensors + 1,
+    priority_Model1_mlgo_init_any, priority_Model1_mlgo_run_any};
 
-static inline void *priority_Model1_mlgo_find(void *instance, const char *name, int first,
-                                              int end) {
+static inline void *priority_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
   for (int i = first; name && i < end; i++)
     if (priority_Model1_mlgo_same_text(priority_Model1_mlgo_tensors[i].name, name))
       return (char *)instance + priority_Model1_mlgo_tensors[i].offset;
   return 0;
 }
 
-priority_Model1_mlgo_api void priority_Model1_mlgo_init(priority_Model1_t *v1) {
+priority_Model1_mlgo_api void priority_Model1_mlgo_init(priority_Model1_t* v1) {
   priority_Model1_mlgo_clear(v1, sizeof(priority_Model1_t));
   return;
 }
 
-priority_Model1_mlgo_api void priority_Model1_mlgo_run(priority_Model1_t *v1, char *v2) {
-  char *v3 = priority_Model1_mlgo_align(v2, 8);
+priority_Model1_mlgo_api void priority_Model1_mlgo_run(priority_Model1_t* v1, char* v2) {
+  char* v3 = priority_Model1_mlgo_align(v2, 8);
   priority_Model1_mlgo_check_flags();
   priority_Model1_mlgo_modes v4 = priority_Model1_mlgo_use_ieee_modes();
   priority_Model1_mlgo_plain_run(v1, v3);
@@ -772,19 +700,18 @@ priority_Model1_mlgo_api void priority_Model1_run(priority_Model1_t *instance) {
   priority_Model1_mlgo_run(instance, instance->scratch);
 }
 
-priority_Model1_mlgo_api void *priority_Model1_input(priority_Model1_t *instance,
-                                                     const char *name) {
+priority_Model1_mlgo_api void *priority_Model1_input(priority_Model1_t *instance, const char *name) {
   return priority_Model1_mlgo_find(instance, name, 0, 1);
 }
 
-priority_Model1_mlgo_api void *priority_Model1_output(priority_Model1_t *instance,
-                                                      const char *name) {
+priority_Model1_mlgo_api void *priority_Model1_output(priority_Model1_t *instance, const char *name) {
   return priority_Model1_mlgo_find(instance, name, 1, 2);
 }
 
 priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_describe(void) {
   return &priority_Model1_mlgo_descriptor;
 }
+
 
 #undef priority_Model1_mlgo_gnu
 #undef priority_Model1_mlgo_small
@@ -840,28 +767,15 @@ priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_descr
 #else
 #define priority_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
 #endif
-priority_Model1_mlgo_linkage void
-MLGO_priority_Model1_12A9955387520C46_init(priority_Model1_t *instance) {
-  priority_Model1_init(instance);
-}
-priority_Model1_mlgo_linkage void
-MLGO_priority_Model1_12A9955387520C46_run(priority_Model1_t *instance) {
-  priority_Model1_run(instance);
-}
-priority_Model1_mlgo_linkage void *
-MLGO_priority_Model1_12A9955387520C46_input(priority_Model1_t *instance, const char *name) {
-  return priority_Model1_input(instance, name);
-}
-priority_Model1_mlgo_linkage void *
-MLGO_priority_Model1_12A9955387520C46_output(priority_Model1_t *instance, const char *name) {
-  return priority_Model1_output(instance, name);
-}
-priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *
-MLGO_priority_Model1_12A9955387520C46_describe(void) {
-  return priority_Model1_describe();
-}
+priority_Model1_mlgo_linkage void MLGO_priority_Model1_12A9955387520C46_init(priority_Model1_t *instance) { priority_Model1_init(instance); }
+priority_Model1_mlgo_linkage void MLGO_priority_Model1_12A9955387520C46_run(priority_Model1_t *instance) { priority_Model1_run(instance); }
+priority_Model1_mlgo_linkage void *MLGO_priority_Model1_12A9955387520C46_input(priority_Model1_t *instance, const char *name) { return priority_Model1_input(instance, name); }
+priority_Model1_mlgo_linkage void *MLGO_priority_Model1_12A9955387520C46_output(priority_Model1_t *instance, const char *name) { return priority_Model1_output(instance, name); }
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *MLGO_priority_Model1_12A9955387520C46_describe(void) { return priority_Model1_describe(); }
 #endif
 #undef priority_Model1_mlgo_linkage
 #undef priority_Model1_mlgo_link
 
 #endif
+
+

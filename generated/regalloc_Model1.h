@@ -137,34 +137,18 @@ public:
   struct MlgoInputs {
     struct Entry {
       char *second;
-      const Entry *operator->() const {
-        return this;
-      }
-      bool operator==(const Entry &other) const {
-        return second == other.second;
-      }
-      bool operator!=(const Entry &other) const {
-        return second != other.second;
-      }
+      const Entry *operator->() const { return this; }
+      bool operator==(const Entry &other) const { return second == other.second; }
+      bool operator!=(const Entry &other) const { return second != other.second; }
     };
-    Entry find(const char *name) {
-      return Entry{static_cast<char *>(regalloc_Model1_input(&instance, name))};
-    }
-    template <class MlgoString> Entry find(const MlgoString &name) {
-      return find(name.c_str());
-    }
-    Entry find(char *name) {
-      return find(static_cast<const char *>(name));
-    }
-    Entry end() const {
-      return Entry{nullptr};
-    }
+    Entry find(const char *name) { return Entry{static_cast<char *>(regalloc_Model1_input(&instance, name))}; }
+    template <class MlgoString> Entry find(const MlgoString &name) { return find(name.c_str()); }
+    Entry find(char *name) { return find(static_cast<const char *>(name)); }
+    Entry end() const { return Entry{nullptr}; }
     regalloc_Model1_t instance;
   } reflectionMap;
 
-  regalloc_Model1() {
-    regalloc_Model1_init(&reflectionMap.instance);
-  }
+  regalloc_Model1() { regalloc_Model1_init(&reflectionMap.instance); }
   template <class MlgoString> char *getBufferForName(const MlgoString &name) {
     return reflectionMap.find(name).second;
   }
@@ -178,10 +162,9 @@ public:
 
 /* The rest of this file is the implementation. */
 
-/* In a file where MLGO_LINK_regalloc_Model1 is 1, the model is not compiled, but called in the file
-   where that is 2. A macro that changes the model's code keeps it here. */
-#if defined(MLGO_LINK_regalloc_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) &&            \
-    !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
+/* In a file where MLGO_LINK_regalloc_Model1 is 1, the model is not compiled, but called in the file where
+   that is 2. A macro that changes the model's code keeps it here. */
+#if defined(MLGO_LINK_regalloc_Model1) && !defined(MLGO_TRACE) && !defined(MLGO_ISA) && !defined(MLGO_WEIGHTS_SECTION) && !defined(MLGO_WEIGHTS_ALIGNMENT)
 #define regalloc_Model1_mlgo_link MLGO_LINK_regalloc_Model1
 #ifdef __cplusplus
 extern "C" {
@@ -199,23 +182,11 @@ const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_634AFD42CAE672DC_describe
 #endif
 #if regalloc_Model1_mlgo_link == 1
 #define regalloc_Model1_mlgo_linkage static inline __attribute__((unused))
-regalloc_Model1_mlgo_linkage void regalloc_Model1_init(regalloc_Model1_t *instance) {
-  MLGO_regalloc_Model1_634AFD42CAE672DC_init(instance);
-}
-regalloc_Model1_mlgo_linkage void regalloc_Model1_run(regalloc_Model1_t *instance) {
-  MLGO_regalloc_Model1_634AFD42CAE672DC_run(instance);
-}
-regalloc_Model1_mlgo_linkage void *regalloc_Model1_input(regalloc_Model1_t *instance,
-                                                         const char *name) {
-  return MLGO_regalloc_Model1_634AFD42CAE672DC_input(instance, name);
-}
-regalloc_Model1_mlgo_linkage void *regalloc_Model1_output(regalloc_Model1_t *instance,
-                                                          const char *name) {
-  return MLGO_regalloc_Model1_634AFD42CAE672DC_output(instance, name);
-}
-regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) {
-  return MLGO_regalloc_Model1_634AFD42CAE672DC_describe();
-}
+regalloc_Model1_mlgo_linkage void regalloc_Model1_init(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_634AFD42CAE672DC_init(instance); }
+regalloc_Model1_mlgo_linkage void regalloc_Model1_run(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_634AFD42CAE672DC_run(instance); }
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_input(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_634AFD42CAE672DC_input(instance, name); }
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_output(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_634AFD42CAE672DC_output(instance, name); }
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) { return MLGO_regalloc_Model1_634AFD42CAE672DC_describe(); }
 #else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
@@ -256,15 +227,13 @@ regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_d
 /* On some targets clang ignores that pragma, and most of its flags define no macro. They show in
    what the optimiser thinks it knows of an arbitrary float. This leaves no code. */
 #if defined(__clang__) && __clang_major__ >= 14
-void regalloc_Model1_mlgo_needs_ieee(void) __attribute__((error(
-    "This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
+void regalloc_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
 static inline void regalloc_Model1_mlgo_check_flags(void) {
   int32_t bits;
   __asm__("" : "=r"(bits));
   const float x = __builtin_bit_cast(float, bits);
   const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
-  const int32_t division =
-      __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
+  const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
   const int nans = __builtin_isnan(x), infinities = __builtin_isinf(x);
   if (__builtin_constant_p(signed_zeros) || __builtin_constant_p(division) ||
       __builtin_constant_p(nans) || __builtin_constant_p(infinities))
@@ -288,15 +257,13 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 #endif
 
 /* Under its address sanitizer, gcc would take minutes over the inlined kernels. */
-#if regalloc_Model1_mlgo_gnu && defined(__OPTIMIZE__) &&                                           \
-    (defined(__clang__) || !defined(__SANITIZE_ADDRESS__))
+#if regalloc_Model1_mlgo_gnu && defined(__OPTIMIZE__) && (defined(__clang__) || !defined(__SANITIZE_ADDRESS__))
 #define regalloc_Model1_mlgo_optimized 1
 #else
 #define regalloc_Model1_mlgo_optimized 0
 #endif
 
-#define regalloc_Model1_mlgo_specialize                                                            \
-  (regalloc_Model1_mlgo_optimized && !regalloc_Model1_mlgo_small)
+#define regalloc_Model1_mlgo_specialize (regalloc_Model1_mlgo_optimized && !regalloc_Model1_mlgo_small)
 
 /* On x86, gcc's -ffast-math also changes how floats are compared, and no pragma undoes that. */
 #if defined(__GNUC__) && !defined(__clang__) && (defined(__x86_64__) || defined(__i386__))
@@ -308,8 +275,7 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 #endif
 
 #if regalloc_Model1_mlgo_gnu
-#define regalloc_Model1_mlgo_sometimes                                                             \
-  static inline __attribute__((regalloc_Model1_mlgo_attributes))
+#define regalloc_Model1_mlgo_sometimes static inline __attribute__((regalloc_Model1_mlgo_attributes))
 #else
 #define regalloc_Model1_mlgo_sometimes static inline
 #endif
@@ -331,8 +297,7 @@ static inline void regalloc_Model1_mlgo_check_flags(void) {}
 /* A routine does one step of a model. They stay apart, which keeps stack frames small and compile
    time linear. */
 #if regalloc_Model1_mlgo_gnu
-#define regalloc_Model1_mlgo_routine                                                               \
-  static __attribute__((noinline, regalloc_Model1_mlgo_attributes))
+#define regalloc_Model1_mlgo_routine static __attribute__((noinline, regalloc_Model1_mlgo_attributes))
 #else
 #define regalloc_Model1_mlgo_routine static
 #endif
@@ -377,14 +342,7 @@ typedef int32_t regalloc_Model1_mlgo_index;
 typedef intptr_t regalloc_Model1_mlgo_index;
 #endif
 
-enum {
-  regalloc_Model1_mlgo_type_i1,
-  regalloc_Model1_mlgo_type_i8,
-  regalloc_Model1_mlgo_type_i16,
-  regalloc_Model1_mlgo_type_i32,
-  regalloc_Model1_mlgo_type_i64,
-  regalloc_Model1_mlgo_type_f32
-};
+enum { regalloc_Model1_mlgo_type_i1, regalloc_Model1_mlgo_type_i8, regalloc_Model1_mlgo_type_i16, regalloc_Model1_mlgo_type_i32, regalloc_Model1_mlgo_type_i64, regalloc_Model1_mlgo_type_f32 };
 
 /* Keeps a loop from becoming a call of memcpy or memset. */
 #if regalloc_Model1_mlgo_gnu
@@ -404,15 +362,13 @@ enum {
 /* The most bytes that one load and store can move, at any alignment. */
 #if regalloc_Model1_mlgo_gnu && (defined(__x86_64__) || defined(__aarch64__) || defined(__s390x__))
 #define regalloc_Model1_mlgo_widest_move 16
-#elif regalloc_Model1_mlgo_gnu &&                                                                  \
-    (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
+#elif regalloc_Model1_mlgo_gnu && (defined(__i386__) || defined(__wasm__) || defined(__ARM_FEATURE_UNALIGNED))
 #define regalloc_Model1_mlgo_widest_move 4
 #else
 #define regalloc_Model1_mlgo_widest_move 1
 #endif
 
-regalloc_Model1_mlgo_always void regalloc_Model1_mlgo_copy(void *to, const void *from,
-                                                           regalloc_Model1_mlgo_index bytes) {
+regalloc_Model1_mlgo_always void regalloc_Model1_mlgo_copy(void *to, const void *from, regalloc_Model1_mlgo_index bytes) {
   char *target = (char *)to;
   const char *source = (const char *)from;
 #if regalloc_Model1_mlgo_widest_move == 1
@@ -421,8 +377,7 @@ regalloc_Model1_mlgo_always void regalloc_Model1_mlgo_copy(void *to, const void 
     regalloc_Model1_mlgo_keep_loop();
   }
 #else
-  for (regalloc_Model1_mlgo_index i = 0; i < (bytes & -regalloc_Model1_mlgo_widest_move);
-       i += regalloc_Model1_mlgo_widest_move) {
+  for (regalloc_Model1_mlgo_index i = 0; i < (bytes & -regalloc_Model1_mlgo_widest_move); i += regalloc_Model1_mlgo_widest_move) {
     __builtin_memcpy(target + i, source + i, regalloc_Model1_mlgo_widest_move);
     regalloc_Model1_mlgo_keep_loop();
   }
@@ -468,13 +423,13 @@ typedef int32_t regalloc_Model1_mlgo_vi;
    subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
    out. */
 #if regalloc_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
-#define regalloc_Model1_mlgo_operate(a, operator, name, b)                                         \
+#define regalloc_Model1_mlgo_operate(a, operator, name, b)                                                         \
   __extension__({                                                                                  \
     float result;                                                                                  \
     __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
     result;                                                                                        \
   })
-#define regalloc_Model1_mlgo_compare(a, operator, name, b)                                         \
+#define regalloc_Model1_mlgo_compare(a, operator, name, b)                                                         \
   __extension__({                                                                                  \
     int32_t holds;                                                                                 \
     __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
@@ -499,16 +454,14 @@ typedef union {
   regalloc_Model1_mlgo_vi bits;
 } regalloc_Model1_mlgo_pun;
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi
-regalloc_Model1_mlgo_bits(regalloc_Model1_mlgo_vf x) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_bits(regalloc_Model1_mlgo_vf x) {
   regalloc_Model1_mlgo_pun pun;
   pun.number = x;
   regalloc_Model1_mlgo_conceal(pun.bits);
   return pun.bits;
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
-regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_vi bits) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_vi bits) {
   regalloc_Model1_mlgo_pun pun;
   regalloc_Model1_mlgo_conceal(bits);
   pun.bits = bits;
@@ -517,15 +470,13 @@ regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_vi bits) {
 
 /* A macro, since a function's result would again be taken for finite. */
 #if defined(__clang__) && __clang_major__ >= 9
-#define regalloc_Model1_mlgo_forget(x)                                                             \
-  ((x) = __builtin_bit_cast(regalloc_Model1_mlgo_vf, regalloc_Model1_mlgo_bits(x)))
+#define regalloc_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(regalloc_Model1_mlgo_vf, regalloc_Model1_mlgo_bits(x)))
 #else
 #define regalloc_Model1_mlgo_forget(x) ((void)0)
 #endif
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
-regalloc_Model1_mlgo_rounded(regalloc_Model1_mlgo_vf x) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_rounded(regalloc_Model1_mlgo_vf x) {
 #if defined(__FLT_EVAL_METHOD__) && (__FLT_EVAL_METHOD__ == 1 || __FLT_EVAL_METHOD__ == 2)
   regalloc_Model1_mlgo_settle(x);
 #endif
@@ -533,65 +484,52 @@ regalloc_Model1_mlgo_rounded(regalloc_Model1_mlgo_vf x) {
 }
 
 /* Loads and stores touch `n` elements, at most one for each lane. Other lanes load as zero. */
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i8(
-    const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i8(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
   (void)n;
   return ((const regalloc_Model1_mlgo_i8 *)p)[i];
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i16(
-    const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i16(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
   (void)n;
   return ((const regalloc_Model1_mlgo_i16 *)p)[i];
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i32(
-    const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i32(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
   (void)n;
   return ((const regalloc_Model1_mlgo_i32 *)p)[i];
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_load_f32(
-    const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_load_f32(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
   (void)n;
   return ((const regalloc_Model1_mlgo_f32 *)p)[i];
 }
 
-regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_i32(void *p,
-                                                                regalloc_Model1_mlgo_index i,
-                                                                regalloc_Model1_mlgo_index n,
-                                                                regalloc_Model1_mlgo_vi v) {
+regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_i32(void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n, regalloc_Model1_mlgo_vi v) {
   (void)n;
   ((regalloc_Model1_mlgo_i32 *)p)[i] = v;
 }
 
-regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_f32(void *p,
-                                                                regalloc_Model1_mlgo_index i,
-                                                                regalloc_Model1_mlgo_index n,
-                                                                regalloc_Model1_mlgo_vf v) {
+regalloc_Model1_mlgo_inline void regalloc_Model1_mlgo_store_f32(void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n, regalloc_Model1_mlgo_vf v) {
   (void)n;
   ((regalloc_Model1_mlgo_f32 *)p)[i] = v;
 }
 
 /* Keeps a compiler from turning vector work into scalar work. */
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi
-regalloc_Model1_mlgo_opaque(regalloc_Model1_mlgo_vi v) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_opaque(regalloc_Model1_mlgo_vi v) {
 #if regalloc_Model1_mlgo_clang_avx512(1)
   __asm__("" : "+r"(v));
 #endif
   return v;
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
-regalloc_Model1_mlgo_smaller(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_smaller(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
   regalloc_Model1_mlgo_forget(a), regalloc_Model1_mlgo_forget(b);
   if (regalloc_Model1_mlgo_compare(b, >, "gt", a))
     return a;
   return b;
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_i32(
-    regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vi a, regalloc_Model1_mlgo_vi b) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_i32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vi a, regalloc_Model1_mlgo_vi b) {
   if (regalloc_Model1_mlgo_clang_avx512(regalloc_Model1_mlgo_lanes)) {
     a = regalloc_Model1_mlgo_opaque(a);
     b = regalloc_Model1_mlgo_opaque(b);
@@ -599,28 +537,22 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_select_
   return (mask & a) | (~mask & b);
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
-regalloc_Model1_mlgo_sub_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_sub_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
   return regalloc_Model1_mlgo_rounded(regalloc_Model1_mlgo_operate(a, -, "sub", b));
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi
-regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_vf a) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_vf a) {
   regalloc_Model1_mlgo_forget(a);
   const regalloc_Model1_mlgo_vf same = a;
   return ~regalloc_Model1_mlgo_mask(regalloc_Model1_mlgo_compare(a, ==, "eq", same));
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_select_f32(
-    regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
-  return regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_select_i32(
-      mask, regalloc_Model1_mlgo_bits(a), regalloc_Model1_mlgo_bits(b)));
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_vi mask, regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+  return regalloc_Model1_mlgo_from_bits(regalloc_Model1_mlgo_select_i32(mask, regalloc_Model1_mlgo_bits(a), regalloc_Model1_mlgo_bits(b)));
 }
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf
-regalloc_Model1_mlgo_min_number_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
-  return regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_is_nan(b), a,
-                                         regalloc_Model1_mlgo_smaller(a, b));
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_min_number_f32(regalloc_Model1_mlgo_vf a, regalloc_Model1_mlgo_vf b) {
+  return regalloc_Model1_mlgo_select_f32(regalloc_Model1_mlgo_is_nan(b), a, regalloc_Model1_mlgo_smaller(a, b));
 }
 
 enum {
@@ -641,18 +573,16 @@ typedef struct {
   regalloc_Model1_mlgo_index count; /* for the kernels that leave several elements of it */
 } regalloc_Model1_mlgo_reduction;
 
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i1(
-    const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load_i1(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
   return regalloc_Model1_mlgo_mask(regalloc_Model1_mlgo_load_i8(p, i, n) != 0);
 }
 
 /* Any type of up to 32 bits. A float comes and goes as its bits. */
-regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load(
-    int type, const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
+regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load(int type, const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
   return type == regalloc_Model1_mlgo_type_i1    ? regalloc_Model1_mlgo_load_i1(p, i, n)
          : type == regalloc_Model1_mlgo_type_i8  ? regalloc_Model1_mlgo_load_i8(p, i, n)
          : type == regalloc_Model1_mlgo_type_i16 ? regalloc_Model1_mlgo_load_i16(p, i, n)
-                                                 : regalloc_Model1_mlgo_load_i32(p, i, n);
+                                 : regalloc_Model1_mlgo_load_i32(p, i, n);
 }
 
 #if regalloc_Model1_mlgo_gnu
@@ -662,10 +592,7 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vi regalloc_Model1_mlgo_load(
 #endif
 
 /* Repeats a pattern of `size` bytes. The last repeat may be cut short. */
-regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_fill(void *memory,
-                                                             regalloc_Model1_mlgo_index bytes,
-                                                             const void *pattern,
-                                                             regalloc_Model1_mlgo_index size) {
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_fill(void *memory, regalloc_Model1_mlgo_index bytes, const void *pattern, regalloc_Model1_mlgo_index size) {
   for (regalloc_Model1_mlgo_index i = 0; i < bytes / size * size; i += size) {
     regalloc_Model1_mlgo_copy((char *)memory + i, pattern, size);
     regalloc_Model1_mlgo_keep_loop();
@@ -684,14 +611,12 @@ regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_clear(void *memory, size
 #elif regalloc_Model1_mlgo_optimized
 #define regalloc_Model1_mlgo_clear_arguments(pointer) (*(pointer) = (__typeof__(*(pointer))){0})
 #else
-#define regalloc_Model1_mlgo_clear_arguments(pointer)                                              \
-  regalloc_Model1_mlgo_clear(pointer, sizeof *(pointer))
+#define regalloc_Model1_mlgo_clear_arguments(pointer) regalloc_Model1_mlgo_clear(pointer, sizeof *(pointer))
 #endif
 
 /* Where they do not dissolve, that would be a call of memset. */
 #if regalloc_Model1_mlgo_small
-#define regalloc_Model1_mlgo_clear_portable_arguments(pointer)                                     \
-  regalloc_Model1_mlgo_clear(pointer, sizeof *(pointer))
+#define regalloc_Model1_mlgo_clear_portable_arguments(pointer) regalloc_Model1_mlgo_clear(pointer, sizeof *(pointer))
 #else
 #define regalloc_Model1_mlgo_clear_portable_arguments regalloc_Model1_mlgo_clear_arguments
 #endif
@@ -702,20 +627,17 @@ regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_clear(void *memory, size
 typedef uint32_t regalloc_Model1_mlgo_modes;
 #define regalloc_Model1_mlgo_odd_modes 0xe040
 #define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("stmxcsr %0" : "=m"(modes))
-#define regalloc_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
+#define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("ldmxcsr %0" : : "m"(modes) : "memory")
 #elif regalloc_Model1_mlgo_gnu && defined(__aarch64__) && defined(__ARM_FP)
 typedef uintptr_t regalloc_Model1_mlgo_modes;
 #define regalloc_Model1_mlgo_odd_modes 0x1c00000
 #define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("mrs %0, fpcr" : "=r"(modes))
-#define regalloc_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
+#define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("msr fpcr, %0" : : "r"(modes) : "memory")
 #elif regalloc_Model1_mlgo_gnu && defined(__arm__) && defined(__ARM_FP)
 typedef uintptr_t regalloc_Model1_mlgo_modes;
 #define regalloc_Model1_mlgo_odd_modes 0x1c00000
 #define regalloc_Model1_mlgo_get_modes(modes) __asm__ volatile("vmrs %0, fpscr" : "=r"(modes))
-#define regalloc_Model1_mlgo_set_modes(modes)                                                      \
-  __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
+#define regalloc_Model1_mlgo_set_modes(modes) __asm__ volatile("vmsr fpscr, %0" : : "r"(modes) : "memory")
 #else
 typedef int regalloc_Model1_mlgo_modes;
 #define regalloc_Model1_mlgo_odd_modes 0
@@ -728,15 +650,13 @@ regalloc_Model1_mlgo_function regalloc_Model1_mlgo_modes regalloc_Model1_mlgo_us
   regalloc_Model1_mlgo_modes callers = 0;
   regalloc_Model1_mlgo_get_modes(callers);
   if (callers & regalloc_Model1_mlgo_odd_modes) {
-    const regalloc_Model1_mlgo_modes ieee =
-        callers & ~(regalloc_Model1_mlgo_modes)regalloc_Model1_mlgo_odd_modes;
+    const regalloc_Model1_mlgo_modes ieee = callers & ~(regalloc_Model1_mlgo_modes)regalloc_Model1_mlgo_odd_modes;
     regalloc_Model1_mlgo_set_modes(ieee);
   }
   return callers;
 }
 
-regalloc_Model1_mlgo_function void
-regalloc_Model1_mlgo_restore_modes(regalloc_Model1_mlgo_modes callers) {
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_restore_modes(regalloc_Model1_mlgo_modes callers) {
   if (callers & regalloc_Model1_mlgo_odd_modes)
     regalloc_Model1_mlgo_set_modes(callers);
 }
@@ -754,17 +674,12 @@ regalloc_Model1_mlgo_function int regalloc_Model1_mlgo_same_text(const char *a, 
 
 #define regalloc_Model1_mlgo_member(instance, member) ((char *)(instance)->member)
 
-regalloc_Model1_mlgo_function int64_t regalloc_Model1_mlgo_load_i64(const void *p,
-                                                                    regalloc_Model1_mlgo_index i,
-                                                                    regalloc_Model1_mlgo_index n) {
+regalloc_Model1_mlgo_function int64_t regalloc_Model1_mlgo_load_i64(const void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n) {
   (void)n;
   return ((const regalloc_Model1_mlgo_i64 *)p)[i];
 }
 
-regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_store_i64(void *p,
-                                                                  regalloc_Model1_mlgo_index i,
-                                                                  regalloc_Model1_mlgo_index n,
-                                                                  int64_t v) {
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_store_i64(void *p, regalloc_Model1_mlgo_index i, regalloc_Model1_mlgo_index n, int64_t v) {
   (void)n;
   ((regalloc_Model1_mlgo_i64 *)p)[i] = v;
 }
@@ -782,37 +697,33 @@ regalloc_Model1_mlgo_function int64_t regalloc_Model1_mlgo_i64_from_i32(int32_t 
 }
 
 /* Where the axis that makes output element `out` starts. */
-regalloc_Model1_mlgo_function regalloc_Model1_mlgo_index regalloc_Model1_mlgo_axis_start(
-    const regalloc_Model1_mlgo_reduction *p, regalloc_Model1_mlgo_index out) {
+regalloc_Model1_mlgo_function regalloc_Model1_mlgo_index regalloc_Model1_mlgo_axis_start(const regalloc_Model1_mlgo_reduction *p, regalloc_Model1_mlgo_index out) {
   return out / p->inner * p->length * p->inner + out % p->inner;
 }
 
 /* An integer that orders as the element does. Zeros tie; NaN is first or last. */
-regalloc_Model1_mlgo_function int32_t regalloc_Model1_mlgo_order_key(
-    const regalloc_Model1_mlgo_reduction *p, regalloc_Model1_mlgo_index i) {
+regalloc_Model1_mlgo_function int32_t regalloc_Model1_mlgo_order_key(const regalloc_Model1_mlgo_reduction *p, regalloc_Model1_mlgo_index i) {
   const int32_t x = regalloc_Model1_mlgo_load(p->type, p->input, i, 1);
   if (p->type != regalloc_Model1_mlgo_type_f32)
     return x;
   const int32_t sign = x >> 31;
-  return regalloc_Model1_mlgo_select_i32(
-      regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_from_bits(x)),
-      p->combiner == regalloc_Model1_mlgo_maximum ? INT32_MAX : INT32_MIN,
-      ((x & INT32_MAX) ^ sign) - sign);
+  return regalloc_Model1_mlgo_select_i32(regalloc_Model1_mlgo_is_nan(regalloc_Model1_mlgo_from_bits(x)),
+                         p->combiner == regalloc_Model1_mlgo_maximum ? INT32_MAX : INT32_MIN,
+                         ((x & INT32_MAX) ^ sign) - sign);
 }
 
 /* The first largest element. A key and its place share one word, so no branch can be missed. */
-regalloc_Model1_mlgo_function void
-regalloc_Model1_mlgo_argmax(const regalloc_Model1_mlgo_reduction *p) {
+regalloc_Model1_mlgo_function void regalloc_Model1_mlgo_argmax(const regalloc_Model1_mlgo_reduction *p) {
   for (regalloc_Model1_mlgo_index out = 0; out < p->outer * p->inner; out++) {
     const regalloc_Model1_mlgo_index start = regalloc_Model1_mlgo_axis_start(p, out);
     int64_t best = INT64_MIN + INT32_MAX;
     for (regalloc_Model1_mlgo_index i = 0; i < p->length; i++)
-      best = regalloc_Model1_mlgo_max_i64(
-          best, regalloc_Model1_mlgo_order_key(p, start + i * p->inner) * ((int64_t)1 << 32) +
-                    (INT32_MAX - i));
+      best = regalloc_Model1_mlgo_max_i64(best, regalloc_Model1_mlgo_order_key(p, start + i * p->inner) * ((int64_t)1 << 32) +
+                                    (INT32_MAX - i));
     regalloc_Model1_mlgo_store_i32(p->output, out, 1, INT32_MAX - (int32_t)best);
   }
 }
+
 
 /* Define MLGO_TRACE(model, step, label, type, values, count) to be called as a run starts, as step
    0, and after each step, with the tensor that it wrote. */
@@ -825,19 +736,15 @@ static const struct {
     {"start", "i8", 1, 0, 0},
     {"loop 33: greater_i64 min_number_f32 sub_f32 select_f32", "f32", 1, 0, 33},
     {"argmax maximum 1x33x1", "i32", 1, 136, 1},
-    {"loop 1: i64_from_i32", "i64", 0,
-     regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, out.index_to_evict), 1},
+    {"loop 1: i64_from_i32", "i64", 0, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, out.index_to_evict), 1},
 };
 
-static inline void regalloc_Model1_mlgo_trace(regalloc_Model1_t *instance, char *scratch,
-                                              int step) {
-  const char *const model = "regalloc_Model1", *const label =
-                                                   regalloc_Model1_mlgo_steps[step].label;
+static inline void regalloc_Model1_mlgo_trace(regalloc_Model1_t *instance, char *scratch, int step) {
+  const char *const model = "regalloc_Model1", *const label = regalloc_Model1_mlgo_steps[step].label;
   const char *const type = regalloc_Model1_mlgo_steps[step].type;
   const size_t count = regalloc_Model1_mlgo_steps[step].count;
-  const void *const values =
-      (regalloc_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
-      regalloc_Model1_mlgo_steps[step].offset;
+  const void *const values = (regalloc_Model1_mlgo_steps[step].in_scratch ? scratch : (char *)instance) +
+                             regalloc_Model1_mlgo_steps[step].offset;
   (void)model, (void)label, (void)type, (void)count, (void)values;
   MLGO_TRACE(model, step, label, type, values, count);
 }
@@ -846,8 +753,7 @@ static inline void regalloc_Model1_mlgo_trace(regalloc_Model1_t *instance, char 
 #endif
 
 /* loop 33: greater_i64 min_number_f32 sub_f32 select_f32 */
-regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step1_loop(const void *v1,
-                                                                        const void *v2, void *v3) {
+regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step1_loop(const void* v1, const void* v2, void* v3) {
   regalloc_Model1_mlgo_keep_routine();
   for (intptr_t i4 = 0; i4 < 33; i4 += 1) {
     int64_t v5 = regalloc_Model1_mlgo_load_i64(v1, i4, 1);
@@ -862,11 +768,10 @@ regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step1_loop(const vo
 }
 
 /* argmax maximum 1x33x1 */
-regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step2_argmax(const void *v1,
-                                                                          void *v2) {
+regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step2_argmax(const void* v1, void* v2) {
   regalloc_Model1_mlgo_keep_routine();
   regalloc_Model1_mlgo_reduction v3;
-  regalloc_Model1_mlgo_reduction *v4 = &v3;
+  regalloc_Model1_mlgo_reduction* v4 = &v3;
   regalloc_Model1_mlgo_clear_portable_arguments(v4);
   v3.input = v1;
   v3.output = v2;
@@ -880,7 +785,7 @@ regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step2_argmax(const 
 }
 
 /* loop 1: i64_from_i32 */
-regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step3_loop(const void *v1, void *v2) {
+regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step3_loop(const void* v1, void* v2) {
   regalloc_Model1_mlgo_keep_routine();
   int32_t v3 = regalloc_Model1_mlgo_load_i32(v1, 0, 1);
   int64_t v4 = regalloc_Model1_mlgo_i64_from_i32(v3);
@@ -888,17 +793,17 @@ regalloc_Model1_mlgo_routine void regalloc_Model1_mlgo_plain_step3_loop(const vo
   return;
 }
 
-regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_plain_run(regalloc_Model1_t *v1, char *v2) {
+regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_plain_run(regalloc_Model1_t* v1, char* v2) {
   regalloc_Model1_mlgo_trace(v1, v2, 0);
-  char *v3 = regalloc_Model1_mlgo_member(v1, in.mask);
-  char *v4 = regalloc_Model1_mlgo_member(v1, in.use_def_density);
+  char* v3 = regalloc_Model1_mlgo_member(v1, in.mask);
+  char* v4 = regalloc_Model1_mlgo_member(v1, in.use_def_density);
   regalloc_Model1_mlgo_plain_step1_loop(v3, v4, v2);
   regalloc_Model1_mlgo_trace(v1, v2, 1);
-  char *v5 = v2 + 136;
+  char* v5 = v2 + 136;
   regalloc_Model1_mlgo_plain_step2_argmax(v2, v5);
   regalloc_Model1_mlgo_trace(v1, v2, 2);
-  char *v6 = v2 + 136;
-  char *v7 = regalloc_Model1_mlgo_member(v1, out.index_to_evict);
+  char* v6 = v2 + 136;
+  char* v7 = regalloc_Model1_mlgo_member(v1, out.index_to_evict);
   regalloc_Model1_mlgo_plain_step3_loop(v6, v7);
   regalloc_Model1_mlgo_trace(v1, v2, 3);
   return;
@@ -913,7 +818,10 @@ static inline void regalloc_Model1_mlgo_run_any(void *instance) {
 }
 
 static const regalloc_Model1_mlgo_tensor_details regalloc_Model1_mlgo_of_tensors[] = {
-    {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}, {0, 0, 0, 0, 0, -1}};
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1},
+    {0, 0, 0, 0, 0, -1}};
 
 static const regalloc_Model1_mlgo_details regalloc_Model1_mlgo_of_model = {
     0, 0, 0, regalloc_Model1_mlgo_of_tensors, regalloc_Model1_mlgo_of_tensors + 2};
@@ -921,39 +829,29 @@ static const regalloc_Model1_mlgo_details regalloc_Model1_mlgo_of_model = {
 static const int64_t regalloc_Model1_mlgo_sizes[] = {1, 33, 1, 33, 1, 0};
 
 static const regalloc_Model1_mlgo_tensor regalloc_Model1_mlgo_tensors[] = {
-    {"mask", "i64", 2, regalloc_Model1_mlgo_sizes + 0,
-     regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, in.mask), 264},
-    {"use_def_density", "f32", 2, regalloc_Model1_mlgo_sizes + 2,
-     regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, in.use_def_density), 132},
-    {"index_to_evict", "i64", 1, regalloc_Model1_mlgo_sizes + 4,
-     regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, out.index_to_evict), 8},
+    {"mask", "i64", 2, regalloc_Model1_mlgo_sizes + 0, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, in.mask), 264},
+    {"use_def_density", "f32", 2, regalloc_Model1_mlgo_sizes + 2, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, in.use_def_density), 132},
+    {"index_to_evict", "i64", 1, regalloc_Model1_mlgo_sizes + 4, regalloc_Model1_mlgo_offset_of(regalloc_Model1_t, out.index_to_evict), 8},
     {0, 0, 0, &regalloc_Model1_mlgo_of_model.max_rows, 0, sizeof regalloc_Model1_mlgo_of_model}};
 
 static const regalloc_Model1_mlgo_model regalloc_Model1_mlgo_descriptor = {
-    "regalloc_Model1",
-    sizeof(regalloc_Model1_t),
-    2,
-    regalloc_Model1_mlgo_tensors,
-    1,
-    regalloc_Model1_mlgo_tensors + 2,
-    regalloc_Model1_mlgo_init_any,
-    regalloc_Model1_mlgo_run_any};
+    "regalloc_Model1", sizeof(regalloc_Model1_t), 2, regalloc_Model1_mlgo_tensors, 1, regalloc_Model1_mlgo_tensors + 2,
+    regalloc_Model1_mlgo_init_any, regalloc_Model1_mlgo_run_any};
 
-static inline void *regalloc_Model1_mlgo_find(void *instance, const char *name, int first,
-                                              int end) {
+static inline void *regalloc_Model1_mlgo_find(void *instance, const char *name, int first, int end) {
   for (int i = first; name && i < end; i++)
     if (regalloc_Model1_mlgo_same_text(regalloc_Model1_mlgo_tensors[i].name, name))
       return (char *)instance + regalloc_Model1_mlgo_tensors[i].offset;
   return 0;
 }
 
-regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_init(regalloc_Model1_t *v1) {
+regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_init(regalloc_Model1_t* v1) {
   regalloc_Model1_mlgo_clear(v1, sizeof(regalloc_Model1_t));
   return;
 }
 
-regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_run(regalloc_Model1_t *v1, char *v2) {
-  char *v3 = regalloc_Model1_mlgo_align(v2, 64);
+regalloc_Model1_mlgo_api void regalloc_Model1_mlgo_run(regalloc_Model1_t* v1, char* v2) {
+  char* v3 = regalloc_Model1_mlgo_align(v2, 64);
   regalloc_Model1_mlgo_check_flags();
   regalloc_Model1_mlgo_modes v4 = regalloc_Model1_mlgo_use_ieee_modes();
   regalloc_Model1_mlgo_plain_run(v1, v3);
@@ -969,19 +867,18 @@ regalloc_Model1_mlgo_api void regalloc_Model1_run(regalloc_Model1_t *instance) {
   regalloc_Model1_mlgo_run(instance, instance->scratch);
 }
 
-regalloc_Model1_mlgo_api void *regalloc_Model1_input(regalloc_Model1_t *instance,
-                                                     const char *name) {
+regalloc_Model1_mlgo_api void *regalloc_Model1_input(regalloc_Model1_t *instance, const char *name) {
   return regalloc_Model1_mlgo_find(instance, name, 0, 2);
 }
 
-regalloc_Model1_mlgo_api void *regalloc_Model1_output(regalloc_Model1_t *instance,
-                                                      const char *name) {
+regalloc_Model1_mlgo_api void *regalloc_Model1_output(regalloc_Model1_t *instance, const char *name) {
   return regalloc_Model1_mlgo_find(instance, name, 2, 3);
 }
 
 regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) {
   return &regalloc_Model1_mlgo_descriptor;
 }
+
 
 #undef regalloc_Model1_mlgo_gnu
 #undef regalloc_Model1_mlgo_small
@@ -1039,28 +936,15 @@ regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_descr
 #else
 #define regalloc_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
 #endif
-regalloc_Model1_mlgo_linkage void
-MLGO_regalloc_Model1_634AFD42CAE672DC_init(regalloc_Model1_t *instance) {
-  regalloc_Model1_init(instance);
-}
-regalloc_Model1_mlgo_linkage void
-MLGO_regalloc_Model1_634AFD42CAE672DC_run(regalloc_Model1_t *instance) {
-  regalloc_Model1_run(instance);
-}
-regalloc_Model1_mlgo_linkage void *
-MLGO_regalloc_Model1_634AFD42CAE672DC_input(regalloc_Model1_t *instance, const char *name) {
-  return regalloc_Model1_input(instance, name);
-}
-regalloc_Model1_mlgo_linkage void *
-MLGO_regalloc_Model1_634AFD42CAE672DC_output(regalloc_Model1_t *instance, const char *name) {
-  return regalloc_Model1_output(instance, name);
-}
-regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *
-MLGO_regalloc_Model1_634AFD42CAE672DC_describe(void) {
-  return regalloc_Model1_describe();
-}
+regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_634AFD42CAE672DC_init(regalloc_Model1_t *instance) { regalloc_Model1_init(instance); }
+regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_634AFD42CAE672DC_run(regalloc_Model1_t *instance) { regalloc_Model1_run(instance); }
+regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_634AFD42CAE672DC_input(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_input(instance, name); }
+regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_634AFD42CAE672DC_output(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_output(instance, name); }
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_634AFD42CAE672DC_describe(void) { return regalloc_Model1_describe(); }
 #endif
 #undef regalloc_Model1_mlgo_linkage
 #undef regalloc_Model1_mlgo_link
 
 #endif
+
+
