@@ -7,6 +7,10 @@ include("${CMAKE_CURRENT_LIST_DIR}/MLGOLower.cmake")
 
 # Makes the target `name`, which builds `name`.so.
 function(mlgo_add_advisors name)
+  if(NOT TARGET mlgoc::advisors)
+    message(FATAL_ERROR
+      "mlgo_add_advisors(${name}): install the package mlgoc-plugins beside mlgoc.")
+  endif()
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" MODELS)
   if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_MODELS)
     message(FATAL_ERROR "mlgo_add_advisors(${name}): write "
@@ -46,7 +50,10 @@ function(mlgo_add_advisors name)
   add_library(${name} MODULE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/MLGOAdvisors.c")
   set_target_properties(${name} PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden)
   target_include_directories(${name} PRIVATE "${MLGO_INCLUDE_DIR}")
-  target_link_libraries(${name} PRIVATE mlgoc::advisors ${headers})
+  if(NOT DEFINED _mlgo_advisors_library)
+    set(_mlgo_advisors_library mlgoc::advisors)
+  endif()
+  target_link_libraries(${name} PRIVATE ${_mlgo_advisors_library} ${headers})
   # Without a build type CMake does not optimise, and the models would run many times slower.
   target_compile_options(${name} PRIVATE $<$<CONFIG:>:-O2>)
 endfunction()

@@ -150,6 +150,13 @@ static bool check_selector(const mlgo_model *model, const mlgo_host *host, const
                    selector.name);
 }
 
+/* A host writes some features once, and others never. */
+static bool check_inputs_last(const mlgo_model *model, const mlgo_reporter *reporter) {
+  const mlgo_details *details = mlgo_details_of(model);
+  return !details || !details->overwrites_inputs ||
+         mlgo_fail(reporter, "the model overwrites its inputs; compile it without --reuse-input");
+}
+
 /* As LLVM has it: the digest's second half and then its first, each read as little-endian. */
 static void write_selector(mlgo_binding *binding, const uint8_t *digest) {
   uint64_t words[2] = {0, 0};
@@ -207,6 +214,7 @@ mlgo_binding *mlgo_bind_merged(const mlgo_model *model, const mlgo_host *host,
   if (model) {
     bool inputs_match = check_inputs(model, host, reporter);
     inputs_match &= check_selector(model, host, digest, reporter);
+    inputs_match &= check_inputs_last(model, reporter);
     if (!check_decision(model, host, reporter) || !inputs_match)
       return NULL;
     warn_of_unset_inputs(model, host, reporter);

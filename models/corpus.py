@@ -1,46 +1,41 @@
-"""The packages of packages.txt: their source files, and their bitcode before inlining."""
+"""The packages of packages.txt, as compilation databases."""
 
-import os
+import json
 import random
-import subprocess
-from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from bench import debian_sources
 from bench.programs import CLANG, sqlite_amalgamation
 
 WORK = debian_sources.CACHE.parent / "size-policy"
-JOBS = int(os.environ.get("JOBS", "2"))
-# The most files that training takes from one package, so that no package dominates.
-MOST_FILES = {"c": 16, "c++": 8}
+TARGETS = {
+    "x86-64": ["--target=x86_64-linux-gnu"],
+    "aarch64": ["--target=aarch64-linux-gnu"],
+    "thumb": ["--target=arm-linux-gnueabihf", "-mthumb", "-march=armv7-a"],
+}
+# The most that training takes from one package, so that none dominates.
+MOST_FILES = {"c": 14, "c++": 8}
+MOST_BYTES = {"c": 350_000, "c++": 150_000}
 # Starting clang costs more than a smaller file teaches.
-FEWEST_BYTES = 4000
-
-In = TypeVar("In")
-Out = TypeVar("Out")
-
-
-def in_parallel(function: Callable[[In], Out], items: Iterable[In]) -> list[Out]:
-    with ProcessPoolExecutor(JOBS) as pool:
-        return list(pool.map(function, items))
+FEWEST_BYTES = 3000
+# These stand in for what configuring would write: most files compile with no option set.
+HEADERS = {"config.h": "", "lua5.4-deb-multiarch.h": '#define DEB_HOST_MULTIARCH ""\n'}
 
 
-def empty_headers() -> Path:
-    """Stands in for what configuring would write: most files compile with no option set."""
+def configured_headers() -> Path:
     directory = WORK / "include"
     directory.mkdir(parents=True, exist_ok=True)
-    for name in "config.h", "lua5.4-deb-multiarch.h":
-        (directory / name).touch()
+    for name, text in HEADERS.items():
+        if not (directory / name).exists():
+            (directory / name).write_text(text)
     return directory
 
 
 @dataclass(frozen=True)
 class Package:
-    split: str
+    use: str  # the target that it is trained for, or "held-out"
     language: str
     name: str
     words: tuple[str, ...]
@@ -51,47 +46,53 @@ class Package:
             sqlite_amalgamation()
         return debian_sources.fetch(self.name)
 
-    @cached_property
-    def flags(self) -> list[str]:
+    def _flags(self) -> list[str]:
         folders = {folder for path in self.tree.glob("[!.]*/**/*.h") for folder in path.parents[:2]}
+        folders = {folder for folder in folders if self.tree in folder.parents}
+        names = [*sorted(folder.relative_to(self.tree) for folder in folders), "."]
         return [
             *(word for word in self.words if word.startswith("-")),
-            *(f"-idirafter{folder}" for folder in [*sorted(folders), self.tree, empty_headers()]),
+            *(f"-idirafter{name}" for name in [*names, configured_headers()]),
         ]
 
     def sources(self) -> list[Path]:
-        """The files that are not tests, in a fixed random order."""
-        patterns = [word for word in self.words if not word.startswith("-")]
-        paths = sorted({path for pattern in patterns for path in self.tree.glob(pattern)})
-        paths = [path for path in paths if "test" not in path.name and "bench." not in path.name]
-        random.Random(self.name).shuffle(paths)
-        return paths
+        """A pattern matches no tests. One that starts with ! takes files away."""
+        paths: set[Path] = set()
+        for word in self.words:
+            if word.startswith("!"):
+                paths -= set(self.tree.glob(word[1:]))
+            elif not word.startswith("-"):
+                paths |= {
+                    p for p in self.tree.glob(word) if "*" not in word or "test" not in p.name
+                }
+        if self.use == "held-out":
+            return sorted(paths)
+        large = sorted(path for path in paths if path.stat().st_size >= FEWEST_BYTES)
+        random.Random(self.name).shuffle(large)
+        chosen: list[Path] = []
+        room = MOST_BYTES[self.language]
+        for path in large:
+            if not chosen or path.stat().st_size <= room:
+                chosen.append(path)
+                room -= path.stat().st_size
+        return chosen[: MOST_FILES[self.language]]
 
-    def compile(self, source: Path, output: Path, *options: str) -> bool:
-        """Whether the file compiles. Some need another system, or a generated header."""
-        command = [CLANG, "-x", self.language, "-Oz", "-Wno-everything", *self.flags, *options]
-        command += ["-c", str(source.relative_to(self.tree)), "-o", str(output)]
-        done = subprocess.run(command, cwd=self.tree, capture_output=True, check=False)
-        return done.returncode == 0
-
-    def bitcode(self) -> list[Path]:
-        directory = WORK / "bitcode" / self.name
-        if not directory.is_dir():
-            draft = directory.with_name(f"{self.name}.draft")
-            draft.mkdir(parents=True, exist_ok=True)
-            count = 0
-            for source in self.sources():
-                if source.stat().st_size < FEWEST_BYTES:
-                    continue
-                output = draft / f"{source.parent.name}-{source.stem}.bc"
-                count += self.compile(source, output, "-emit-llvm", "-Xclang=-disable-llvm-passes")
-                if count == MOST_FILES[self.language]:
-                    break
-            draft.rename(directory)
-        return sorted(directory.glob("*.bc"))
+    def database(self, target: str, lto: bool) -> Path:
+        flags = [CLANG, "-Oz", *TARGETS[target], *["-flto"] * lto, *self._flags(), "-c"]
+        # Training takes only some of the files, of which `main` would reach too little.
+        flags += [] if self.use == "held-out" else ["-Dmain=package_main"]
+        names = [str(source.relative_to(self.tree)) for source in self.sources()]
+        entries = [
+            {"directory": str(self.tree), "file": name, "arguments": [*flags, name]}
+            for name in names
+        ]
+        path = WORK / target / ("lto" if lto else "plain") / f"{self.name}.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(entries))
+        return path
 
 
-def packages(split: str) -> list[Package]:
+def packages(*uses: str) -> list[Package]:
     lines = Path(__file__).with_name("packages.txt").read_text().splitlines()
-    rows = [line.split() for line in lines if line.startswith(f"{split} ")]
-    return [Package(split, language, name, tuple(words)) for _, language, name, *words in rows]
+    rows = [line.split() for line in lines if line.partition(" ")[0] in uses]
+    return [Package(use, language, name, tuple(words)) for use, language, name, *words in rows]

@@ -1,4 +1,4 @@
-"""Prints a policy of production shape with random weights, such as evict.mlir.
+"""Prints a policy of production shape with random weights, such as untrained-eviction.mlir.
 
 The quantiles come from made-up distributions of about the right range, not from a compiler.
 """
@@ -8,8 +8,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
+from mlgoc.train.tosa_writer import Array
 from policy import Policy, quantiles
-from tosa_writer import Array
 
 SEED = 22
 SAMPLES = 20_000

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
-from tosa_writer import ELEMENT_TYPES, Array, Function, Shape, Value
+from mlgoc.train.tosa_writer import ELEMENT_TYPES, Array, Function, Shape, Value
 
 QUANTILES = 999
 EVICTION_SLOTS = 33
@@ -23,22 +22,6 @@ class Policy:
 
     boundaries: dict[str, Array]  # by feature: sorted, and int64 or float32 as the feature is
     layers: list[tuple[Array, Array]]  # weights[inputs, outputs] and bias; ReLU between layers
-
-    def save(self, path: Path) -> None:
-        arrays = {f"boundaries/{name}": values for name, values in self.boundaries.items()}
-        for index, (weights, bias) in enumerate(self.layers):
-            arrays |= {f"weights/{index}": weights, f"bias/{index}": bias}
-        np.savez_compressed(path, allow_pickle=False, **arrays)
-
-    @classmethod
-    def load(cls, path: Path) -> "Policy":
-        groups: dict[str, dict[str, Array]] = {"boundaries": {}, "weights": {}, "bias": {}}
-        with np.load(path) as arrays:
-            for key, values in arrays.items():
-                group, name = key.split("/")
-                groups[group][name] = values
-        layers = zip(groups["weights"].values(), groups["bias"].values(), strict=True)
-        return cls(groups["boundaries"], list(layers))
 
     def encode(self, features: Mapping[str, Array]) -> Array:
         """The network's input: the features' common shape, then two columns for each."""

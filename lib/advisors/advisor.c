@@ -42,6 +42,14 @@ bool advisor_set_log(AdvisorKind kind, const char *pattern, const mlgo_reporter 
   return replace(&advisors[kind].log_pattern, pattern, reporter);
 }
 
+bool advisor_has_input(AdvisorKind kind, const char *name) {
+  const mlgo_model *model = advisors[kind].model;
+  for (int i = 0; model && i < model->input_count; i++)
+    if (strcmp(model->inputs[i].name, name) == 0)
+      return true;
+  return false;
+}
+
 bool advisor_is_on(AdvisorKind kind) {
   return advisors[kind].model || advisors[kind].log_pattern;
 }

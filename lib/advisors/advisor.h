@@ -35,6 +35,8 @@ extern const bool *const advisor_entry_is_for_size[ADVISOR_COUNT];
 bool advisor_set_model(AdvisorKind kind, const char *flag, const mlgo_reporter *reporter);
 bool advisor_set_log(AdvisorKind kind, const char *pattern, const mlgo_reporter *reporter);
 
+bool advisor_has_input(AdvisorKind kind, const char *name);
+
 /* If not, LLVM is left alone. */
 bool advisor_is_on(AdvisorKind kind);
 

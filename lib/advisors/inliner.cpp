@@ -1,25 +1,25 @@
 // Puts a Runner behind LLVM's MLInlineAdvisor.
+#include "call_features.h"
 #include "glue.h"
 
 #include <llvm/Analysis/InlineModelFeatureMaps.h>
-#include <llvm/Analysis/InteractiveModelRunner.h>
 #include <llvm/Analysis/MLInlineAdvisor.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
 
-#include <unistd.h>
+#include <mutex>
 
 using namespace llvm;
 using mlgo::inlinerChannel;
 
-std::string mlgo::inlinerChannel;
-
 namespace {
 
-// What the plugin adds to LLVM's features. Those do not say whether a callee goes away with its
-// last call, and release builds leave out the heuristic's decision.
-enum Extra : uint8_t { IsCalleeLocal, IsCalleeLinkOnce, InliningDefault };
+// Release builds of LLVM leave out the heuristic's decision, so that is added too, at the end.
+std::vector<TensorSpec> extraFeatures() {
+#define MLGO_SPEC(name) mlgo::scalarSpec(#name),
+  return {MLGO_CALL_FEATURES(MLGO_SPEC) DefaultDecisionSpec};
+}
 
 // -inliner-interactive-include-default adds a feature at the end, which the plugin always has.
 size_t countOfLLVMFeatures(const std::vector<TensorSpec> &features) {
@@ -29,24 +29,27 @@ size_t countOfLLVMFeatures(const std::vector<TensorSpec> &features) {
 std::unique_ptr<MLModelRunner> createRunner(Module &module, std::vector<TensorSpec> features) {
   if (countOfLLVMFeatures(features) < features.size())
     features.pop_back();
-  features.push_back(TensorSpec::createSpec<int64_t>("is_callee_local", {1}));
-  features.push_back(TensorSpec::createSpec<int64_t>("is_callee_link_once", {1}));
-  features.push_back(DefaultDecisionSpec);
   if (inlinerChannel.empty())
     return std::make_unique<mlgo::Runner>(ADVISOR_INLINER, module, std::move(features),
-                                          mlgo::inlinerSelector());
-  return std::make_unique<InteractiveModelRunner>(module.getContext(), features, InlineDecisionSpec,
-                                                  inlinerChannel + ".out", inlinerChannel + ".in");
+                                          extraFeatures(), mlgo::inlinerSelector());
+  append_range(features, extraFeatures());
+  return mlgo::openChannel(module.getContext(), std::move(features));
 }
 
 class Inliner final : public MLInlineAdvisor {
 public:
-  Inliner(Module &module, ModuleAnalysisManager &analyses, std::unique_ptr<InlineAdvisor> fallback)
-      : MLInlineAdvisor(
-            module, analyses,
+  Inliner(Module &module, ModuleAnalysisManager &analyses, std::unique_ptr<InlineAdvisor> fallback,
+          ThinOrFullLTOPhase phase)
+      : MLInlineAdvisor(module, analyses,
+#if MLGO_IS_LLVM_19
+                        createRunner(module, FeatureMap),
+#else
             [&](const std::vector<TensorSpec> &features) { return createRunner(module, features); },
-            [this](CallBase &call) { return askHeuristic(call); }),
-        heuristic(std::move(fallback)), firstExtra(countOfLLVMFeatures(FeatureMap)) {}
+#endif
+                        [this](CallBase &call) { return askHeuristic(call); }),
+        heuristic(std::move(fallback)), describer(phase),
+        firstExtra(countOfLLVMFeatures(FeatureMap)) {
+  }
 
 protected:
   std::unique_ptr<InlineAdvice> getAdviceImpl(CallBase &call) override {
@@ -65,20 +68,22 @@ protected:
 
   std::unique_ptr<MLInlineAdvice> getAdviceFromModel(CallBase &call,
                                                      OptimizationRemarkEmitter &remarks) override {
-    const Function &callee = *call.getCalledFunction();
-    set(IsCalleeLocal, callee.hasLocalLinkage());
-    set(IsCalleeLinkOnce, callee.hasLinkOnceLinkage());
-    if (!inlinerChannel.empty() ||
-        static_cast<mlgo::Runner &>(*ModelRunner).needsFeature(firstExtra + InliningDefault))
-      set(InliningDefault, askHeuristic(call));
-    return MLInlineAdvisor::getAdviceFromModel(call, remarks);
+    if (inlinerChannel.empty() && !static_cast<mlgo::Runner &>(*ModelRunner).needsExtras())
+      return MLInlineAdvisor::getAdviceFromModel(call, remarks);
+    const mlgo::CallFeatures features =
+        describer.describe(call, FAM.getResult<TargetIRAnalysis>(*call.getCalledFunction()),
+                           getCachedFPI(*call.getCaller()));
+    size_t index = firstExtra;
+#define MLGO_WRITE(name) *ModelRunner->getTensor<int64_t>(index++) = features.name;
+    MLGO_CALL_FEATURES(MLGO_WRITE)
+    *ModelRunner->getTensor<int64_t>(index) = askHeuristic(call);
+    std::unique_ptr<MLInlineAdvice> advice = MLInlineAdvisor::getAdviceFromModel(call, remarks);
+    if (!advice->isInliningRecommended())
+      describer.noteRefusal(call);
+    return advice;
   }
 
 private:
-  void set(Extra feature, bool value) {
-    *ModelRunner->getTensor<int64_t>(firstExtra + feature) = value;
-  }
-
   bool isReachable(CallBase &call) {
     return FAM.getResult<DominatorTreeAnalysis>(*call.getCaller())
         .isReachableFromEntry(call.getParent());
@@ -91,6 +96,7 @@ private:
   }
 
   std::unique_ptr<InlineAdvisor> heuristic;
+  mlgo::CallDescriber describer;
   size_t firstExtra;
   bool hasHeuristicInlined = false;
 };
@@ -107,18 +113,12 @@ struct ModuleAnalyses : AnalysisInfoMixin<ModuleAnalyses> {
   std::shared_ptr<Result> shared = std::make_shared<Result>();
 };
 
-// LLVM's runner crashes after it has reported a file that it cannot open.
 bool checkChannel(LLVMContext &context) {
-  auto fail = [&](const Twine &cause) {
-    context.emitError("-mlgo-channel=" + inlinerChannel + ": " + cause);
-    return false;
-  };
-  if (advisor_is_on(ADVISOR_INLINER))
-    return fail("this takes the place of -mlgo-model and -mlgo-log; give one or the other");
-  for (auto [suffix, mode] : {std::pair{".in", R_OK}, std::pair{".out", W_OK}})
-    if (access((inlinerChannel + suffix).c_str(), mode) != 0)
-      return fail("cannot open '" + inlinerChannel + suffix + "': " + errnoAsErrorCode().message());
-  return true;
+  const bool conflicts = !inlinerChannel.empty() && advisor_is_on(ADVISOR_INLINER);
+  if (conflicts)
+    context.emitError("-mlgo-channel=" + inlinerChannel +
+                      ": this takes the place of -mlgo-model and -mlgo-log; give one or the other");
+  return !conflicts;
 }
 
 bool hasWork(const Module &module) {
@@ -134,15 +134,20 @@ InlineAdvisor *createAdvisor(Module &module, FunctionAnalysisManager &analyses, 
   if (context.Pass == InlinePass::EarlyInliner)
     return heuristic.release();
   if (!mlgo::checkLLVMOptions(ADVISOR_INLINER, module.getContext()) || !hasWork(module) ||
-      (!inlinerChannel.empty() && !checkChannel(module.getContext())))
+      !checkChannel(module.getContext()))
     return heuristic.release();
   ModuleAnalysisManager *manager = analyses.getResult<ModuleAnalyses>(*module.begin()).manager;
-  return new Inliner(module, *manager, std::move(heuristic));
+  return new Inliner(module, *manager, std::move(heuristic), context.LTOPhase);
 }
 
 } // namespace
 
 void mlgo::registerInliner(PassBuilder &builder) {
+  // LLVM stops a model once the module has doubled, but counts C++ inline functions that are gone,
+  // so templates get there while the code shrinks. A model that knows what goes gets more room.
+  static std::once_flag once;
+  if (advisor_has_input(ADVISOR_INLINER, "is_callee_removable"))
+    std::call_once(once, allowGrowth, 20);
   ModuleAnalyses link;
   builder.registerAnalysisRegistrationCallback(
       [link](FunctionAnalysisManager &analyses) { analyses.registerPass([&] { return link; }); });

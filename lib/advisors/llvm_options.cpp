@@ -2,9 +2,11 @@
 #include "glue.h"
 
 #include <llvm/Analysis/InlineAdvisor.h>
+#include <llvm/Support/CommandLine.h>
+#if !MLGO_IS_LLVM_19
 #include <llvm/CodeGen/RegAllocEvictionAdvisor.h>
 #include <llvm/CodeGen/RegAllocPriorityAdvisor.h>
-#include <llvm/Support/CommandLine.h>
+#endif
 
 using namespace llvm;
 
@@ -45,6 +47,7 @@ constexpr struct {
     {ADVISOR_INLINER, "ml-inliner-model-selector", selectsWithoutModel, "it needs -mlgo-model"},
     {ADVISOR_INLINER, "enable-ml-inliner", asksForOtherAdvisor<InliningAdvisorMode>,
      "the plugin replaces that advisor"},
+#if !MLGO_IS_LLVM_19
     {ADVISOR_EVICTION, "regalloc-evict-interactive-channel-base", hasText, "the model answers"},
     {ADVISOR_EVICTION, "regalloc-enable-advisor",
      asksForOtherAdvisor<RegAllocEvictionAdvisorAnalysisLegacy::AdvisorMode>,
@@ -53,6 +56,7 @@ constexpr struct {
     {ADVISOR_PRIORITY, "regalloc-enable-priority-advisor",
      asksForOtherAdvisor<RegAllocPriorityAdvisorProvider::AdvisorMode>,
      "the plugin replaces that advisor"},
+#endif
 };
 
 } // namespace
@@ -68,6 +72,12 @@ bool mlgo::checkLLVMOptions(AdvisorKind kind, LLVMContext &context) {
     }
   }
   return ok;
+}
+
+void mlgo::allowGrowth(float factor) {
+  cl::Option *option = cl::getRegisteredOptions().lookup("ml-advisor-size-increase-threshold");
+  if (option && !option->getNumOccurrences())
+    static_cast<cl::opt<float> *>(option)->setValue(factor);
 }
 
 StringRef mlgo::inlinerSelector() {

@@ -2,9 +2,13 @@
 #include "glue.h"
 #include "mlgo/version.h"
 
-#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Support/CommandLine.h>
+#if MLGO_IS_LLVM_19
+#include <llvm/Passes/PassPlugin.h>
+#else
+#include <llvm/Plugins/PassPlugin.h>
 #include <llvm/Target/RegisterTargetPassConfigCallback.h>
+#endif
 
 using namespace llvm;
 
@@ -37,23 +41,28 @@ template <AdvisorKind kind> struct Options {
 
 Options<ADVISOR_INLINER> inliner("The model that decides what to inline",
                                  "Record inlining decisions as a training log");
+cl::opt<std::string, true> channel("mlgo-channel", cl::location(mlgo::inlinerChannel),
+                                   cl::value_desc("base"), cl::cat(category),
+                                   cl::desc("Ask another process what to inline, through files"));
+cl::opt<std::string, true> weights("mlgo-weights", cl::location(mlgo::weightsFile),
+                                   cl::value_desc("file"), cl::cat(category),
+                                   cl::desc("Fill a model's input 'weights' from a file"));
+cl::opt<bool, true> stats("mlgo-stats", cl::location(advisors_print_stats), cl::cat(category),
+                          cl::desc("Print the number of queries and the time spent on them"));
+
+#if !MLGO_IS_LLVM_19
 Options<ADVISOR_EVICTION> eviction("The model that picks live ranges to evict",
                                    "Record evictions as a training log");
 Options<ADVISOR_PRIORITY> priority("The model that orders live ranges for allocation",
                                    "Record priorities as a training log");
-cl::opt<std::string, true> channel("mlgo-channel", cl::location(mlgo::inlinerChannel),
-                                   cl::value_desc("base"), cl::cat(category),
-                                   cl::desc("Ask another process what to inline, through files"));
-cl::opt<bool, true> stats("mlgo-stats", cl::location(advisors_print_stats), cl::cat(category),
-                          cl::desc("Print the number of queries and the time spent on them"));
-
 RegisterTargetPassConfigCallback codegen([](TargetMachine &, legacy::PassManagerBase &passes,
                                             TargetPassConfig *) {
   mlgo::addRegAllocAdvisors(passes);
 });
+#endif
 
 } // namespace
 
-extern "C" LLVM_ATTRIBUTE_VISIBILITY_DEFAULT PassPluginLibraryInfo llvmGetPassPluginInfo() {
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo llvmGetPassPluginInfo() {
   return {LLVM_PLUGIN_API_VERSION, "MLGOAdvisors", MLGO_VERSION, mlgo::registerInliner};
 }

@@ -3,14 +3,9 @@
 // LLVM exports the providers of these advisors, but no way to give one a runner. Left alone, a
 // provider makes an InteractiveModelRunner for its first function, and talks through two files. We
 // fill that member first, so the same advisor asks the same questions by a plain call.
-#include "glue.h"
+#include "range_advisors.h"
 
-#include <llvm/CodeGen/LiveInterval.h>
 #include <llvm/CodeGen/MachineFunction.h>
-#include <llvm/CodeGen/MachineRegisterInfo.h>
-#include <llvm/CodeGen/RegAllocEvictionAdvisor.h>
-#include <llvm/CodeGen/RegAllocPriorityAdvisor.h>
-#include <llvm/CodeGen/RegisterClassInfo.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Module.h>
 
@@ -36,32 +31,6 @@ void requireKnownBuild(bool condition, StringRef advisor) {
                           " advisor");
 }
 
-// LLVM's ML advisor overruns its tensors if a class has more registers than they have slots, as on
-// PowerPC and GPUs. Such queries go to the heuristic.
-class BoundedEvictor final : public RegAllocEvictionAdvisor {
-public:
-  BoundedEvictor(const MachineFunction &function, const RAGreedy &allocator,
-                 std::unique_ptr<RegAllocEvictionAdvisor> advisor, size_t registerSlots)
-      : RegAllocEvictionAdvisor(function, allocator), model(std::move(advisor)),
-        heuristic(std::make_unique<DefaultEvictionAdvisor>(function, allocator)),
-        limit(registerSlots) {}
-
-  MCRegister tryFindEvictionCandidate(const LiveInterval &range, const AllocationOrder &order,
-                                      uint8_t cost, const SmallVirtRegSet &fixed) const override {
-    bool fits = RegClassInfo.getNumAllocatableRegs(MRI->getRegClass(range.reg())) <= limit;
-    return (fits ? model : heuristic)->tryFindEvictionCandidate(range, order, cost, fixed);
-  }
-
-  bool canEvictHintInterference(const LiveInterval &range, MCRegister hint,
-                                const SmallVirtRegSet &fixed) const override {
-    return model->canEvictHintInterference(range, hint, fixed);
-  }
-
-private:
-  std::unique_ptr<RegAllocEvictionAdvisor> model, heuristic;
-  size_t limit;
-};
-
 class EvictionProvider final : public RegAllocEvictionAdvisorProvider {
 public:
   explicit EvictionProvider(Module &module)
@@ -71,9 +40,11 @@ public:
     requireKnownBuild(!members.runner && !members.features.empty() &&
                           members.features[0].name() == "mask",
                       "eviction");
-    members.runner = std::make_unique<mlgo::Runner>(ADVISOR_EVICTION, module, members.features);
-    // The last slot is for the range that is being allocated.
-    registerSlots = members.features[0].getElementCount() - 1;
+    const TensorSpec &mask = members.features[0];
+    runner =
+        new mlgo::Runner(ADVISOR_EVICTION, module, members.features, mlgo::evictionExtras(mask));
+    members.runner.reset(runner);
+    slots = mask.getElementCount();
   }
 
   std::unique_ptr<RegAllocEvictionAdvisor> getAdvisor(const MachineFunction &function,
@@ -82,14 +53,15 @@ public:
                                                       MachineLoopInfo *loops) override {
     if (!mlgo::modelApplies(ADVISOR_EVICTION, function.getFunction()))
       return std::make_unique<DefaultEvictionAdvisor>(function, allocator);
-    return std::make_unique<BoundedEvictor>(
-        function, allocator, stock->getAdvisor(function, allocator, frequencies, loops),
-        registerSlots);
+    return mlgo::wrapEvictor(function, allocator,
+                             stock->getAdvisor(function, allocator, frequencies, loops), *runner,
+                             slots);
   }
 
 private:
   std::unique_ptr<RegAllocEvictionAdvisorProvider> stock;
-  size_t registerSlots;
+  mlgo::Runner *runner; // which `stock` owns
+  size_t slots;
 };
 
 class PriorityProvider final : public RegAllocPriorityAdvisorProvider {
@@ -103,7 +75,8 @@ public:
     std::vector<TensorSpec> features = {TensorSpec::createSpec<int64_t>("li_size", {1}),
                                         TensorSpec::createSpec<int64_t>("stage", {1}),
                                         TensorSpec::createSpec<float>("weight", {1})};
-    runner = new mlgo::Runner(ADVISOR_PRIORITY, module, std::move(features));
+    runner =
+        new mlgo::Runner(ADVISOR_PRIORITY, module, std::move(features), mlgo::priorityExtras());
     members.runner.reset(runner);
   }
 
@@ -117,7 +90,7 @@ public:
     std::unique_ptr<RegAllocPriorityAdvisor> advisor =
         stock->getAdvisor(function, allocator, slots);
     requireKnownBuild(runner->contextCount() > before, "priority");
-    return advisor;
+    return mlgo::wrapPrioritizer(function, allocator, slots, std::move(advisor), *runner);
   }
 
 private:

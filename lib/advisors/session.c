@@ -18,7 +18,8 @@ struct Session {
 
   mlgo_host host;
   mlgo_binding *binding;
-  union {
+  bool is_real; /* the decision is a float */
+  struct {
     int64_t integer;
     float real;
   } advice;
@@ -98,9 +99,13 @@ Session *session_open(AdvisorKind kind, const FeatureSpec *specs, size_t count,
   for (size_t i = 0; i < count; i++)
     session->features[i] = feature_from(&specs[i]);
   session->host = (mlgo_host){session->features, count, session->advisor->decision};
+  /* A float cannot hold every priority, so a model may answer with an integer. */
+  const mlgo_model *model = session->advisor->model;
+  if (model && model->output_count == 1 && strcmp(model->outputs->type, "i64") == 0)
+    session->host.decision.type = "i64";
+  session->is_real = strcmp(session->host.decision.type, "f32") == 0;
 
-  session->binding = mlgo_bind_merged(session->advisor->model, &session->host, selector_digest,
-                                      &session->reporter);
+  session->binding = mlgo_bind_merged(model, &session->host, selector_digest, &session->reporter);
   if (!session->binding) /* LLVM still needs somewhere to put its features. */
     session->binding = mlgo_bind(NULL, &session->host, &session->reporter);
   if (!session->binding) {
@@ -131,8 +136,8 @@ void *session_feature_data(const Session *session, size_t index) {
   return mlgo_feature_data(session->binding, index);
 }
 
-bool session_needs_feature(const Session *session, size_t index) {
-  return session->block || mlgo_reads_feature(session->binding, index);
+bool session_reads_feature(const Session *session, size_t index) {
+  return mlgo_reads_feature(session->binding, index);
 }
 
 void session_enter(Session *session, const char *context) {
@@ -145,8 +150,10 @@ void session_enter(Session *session, const char *context) {
 }
 
 static int64_t inlining_advice(const Session *session, const int64_t *decision) {
-  const int64_t *heuristic = session_feature_data(session, session->host.feature_count - 1);
-  return *(decision ? decision : heuristic) != 0;
+  for (size_t i = 0; !decision; i++)
+    if (strcmp(session->features[i].name, "inlining_default") == 0)
+      decision = session_feature_data(session, i);
+  return *decision != 0;
 }
 
 /* LLVM would index an array with this unchecked, and evict from a register that it may not. */
@@ -179,6 +186,16 @@ static float priority_advice(const float *decision) {
   return *decision < largest ? *decision : largest;
 }
 
+static int64_t exact_priority_advice(const int64_t *decision) {
+  if (!decision || *decision < 0)
+    return 0;
+  return *decision < UINT32_MAX ? *decision : UINT32_MAX;
+}
+
+uint32_t session_priority(const Session *session) {
+  return session->is_real ? (uint32_t)session->advice.real : (uint32_t)session->advice.integer;
+}
+
 void *session_advise(Session *session) {
   const uint64_t start = read_clock();
   const void *decision = session->failed ? NULL : mlgo_decide(session->binding);
@@ -186,13 +203,17 @@ void *session_advise(Session *session) {
     session->advice.integer = inlining_advice(session, decision);
   else if (session->kind == ADVISOR_EVICTION)
     session->advice.integer = eviction_advice(session, decision);
-  else
+  else if (session->is_real)
     session->advice.real = priority_advice(decision);
+  else
+    session->advice.integer = exact_priority_advice(decision);
 
   if (session->block && !session->failed)
     mlgo_log_observation(session->block, session->binding, session->observations++,
-                         &session->advice);
+                         session->is_real ? (void *)&session->advice.real
+                                          : &session->advice.integer);
   session->queries++;
   session->nanoseconds += read_clock() - start;
-  return &session->advice;
+  return session->kind == ADVISOR_PRIORITY ? (void *)&session->advice.real
+                                           : &session->advice.integer;
 }

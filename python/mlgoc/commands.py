@@ -6,7 +6,6 @@ import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Mapping
-from importlib import import_module
 from pathlib import Path
 from typing import cast
 
@@ -21,6 +20,7 @@ from .model import Model
 from .rows import random_rows
 from .self_test import write_self_test
 from .tensors import Arrays, count_rows
+from .train.command import main as train_main
 from .trial import Trial, fresh_outputs, given_trial, made_up_trial, rows_within
 
 # For a header, these options describe the source that it is compared with.
@@ -200,7 +200,7 @@ def main() -> int:
         return _convert(words[1], output=words[3])
     try:
         if words[:1] in (["train"], ["plugin"]):
-            return int(import_module("mlgoc.train.command").main(words))
+            return train_main(words)
         arguments = parse_arguments(words)
         return {"check": check, "time": time, "self-test": self_test}[arguments.command](arguments)
     except (Error, OSError) as error:

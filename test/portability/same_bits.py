@@ -108,8 +108,8 @@ def models(graph_count):
     for file in sorted(TESTS.glob("operators/*.mlir")):
         for index, section in enumerate(read_sections(file)):
             yield f"{file.stem.replace('-', '_')}_{index}", section, parse_options(section)
-    for name in ("size", "evict"):
-        yield f"{name}_policy", TESTS.parent / "models" / f"{name}.mlir", []
+    for name in ("size", "evict", "priority", "untrained-eviction"):
+        yield f"{name.replace('-', '_')}_policy", TESTS.parent / "models" / f"{name}.mlir", []
     for index, family in enumerate(compare.FAMILIES):
         for seed in range(graph_count):
             sample = compare.draw_sample(family, 1000 + seed)

@@ -7,14 +7,20 @@ from pathlib import Path
 
 import make_untrained
 import numpy as np
-import training_log
-from policy import Policy
+from mlgoc.train import training_log
+from mlgoc.train.network import FEATURES, InliningPolicy
 
 MODELS = Path(__file__).parents[3] / "models"
 
 
 def allowed(scores, features):
     return np.where(features["mask"] > 0, scores, -np.inf)
+
+
+def size_scores(features):
+    policy = InliningPolicy.from_tosa((MODELS / "size.mlir").read_text())
+    yes = policy.scores(np.hstack([features[name] for name in FEATURES]))
+    return np.stack([np.zeros_like(yes), yes], axis=1)
 
 
 RULES = {
@@ -28,8 +34,8 @@ RULES = {
 }
 # NumPy rounds a network's sums differently, so a near tie may go either way.
 SCORES = {
-    "size": lambda f: Policy.load(MODELS / "size.npz").scores(f)[:, 0],
-    "evict": lambda f: allowed(make_untrained.evictor().scores(f)[..., 0], f),
+    "size": size_scores,
+    "untrained-eviction": lambda f: allowed(make_untrained.evictor().scores(f)[..., 0], f),
 }
 
 
@@ -61,6 +67,12 @@ def rows(path, *names):
         print(*row)
 
 
+def table(path, *names):
+    features = training_log.read(Path(path)).features()
+    for name in names:
+        print(name, *features[name].ravel())
+
+
 def contexts(path):
     for name, count in sorted(Counter(training_log.read(Path(path)).contexts).items()):
         print(ascii(name), count)
@@ -77,7 +89,10 @@ def same_queries(path, channel):
             return json.loads(file.readline())
 
     stock = header(channel + ".out")
-    assert header(path)["features"] == [*stock["features"], stock["advice"]]
+    features = header(path)["features"]
+    # The plugin's own features come after LLVM's.
+    assert features[: len(stock["features"])] == stock["features"]
+    assert features[-1] == stock["advice"]
     ours, theirs = training_log.read(Path(path)), training_log.read(Path(channel + ".out"))
     # LLVM gives the inliner's one context no name.
     assert ours.contexts == theirs.contexts or set(theirs.contexts) == {""}

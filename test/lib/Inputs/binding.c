@@ -31,6 +31,7 @@ static const mlgo_tensor inputs[] = {
 static const mlgo_tensor outputs[] = {
     {"score", "f32", 0, NULL, offsetof(Instance, score), 4},
     {"calls", "i64", 0, NULL, offsetof(Instance, calls), 8},
+    {0},
 };
 
 static void print(void *context, mlgo_severity severity, const char *message) {

@@ -1,5 +1,6 @@
 """Writes one TOSA function as MLIR text, an operator at a time."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -35,6 +36,19 @@ def _quoted(text: str) -> str:
 
 def _named(value: Value, name: str) -> str:
     return f"{value.type} {{tf_saved_model.index_path = [{_quoted(name)}]}}"
+
+
+def read_parameters(text: str) -> dict[str, Array]:
+    """The constants of a function's text that `Function.parameter` made."""
+    dtypes = {element: np.dtype(name).newbyteorder("<") for name, element in ELEMENT_TYPES.items()}
+    pattern = r'(%\d+) = "tosa.const"\(\) <{values = dense<"0x(\w*)"> : tensor<([\dx]+)x(\w+)>'
+    constants = {
+        name: np.frombuffer(bytes.fromhex(digits), dtypes[element]).reshape(
+            [int(extent) for extent in shape.split("x")]
+        )
+        for name, digits, shape, element in re.findall(pattern, text)
+    }
+    return {name: constants[at] for name, at in re.findall(r"// parameter (\w+) is (%\d+)", text)}
 
 
 class Function:
@@ -77,6 +91,12 @@ class Function:
         text = f'"tosa.const"() <{{values = dense<"0x{digits}"> : {value.type}}}> : ()'
         return self._define(text, value.shape, value.element)
 
+    def parameter(self, name: str, array: Array) -> Value:
+        """A constant that training can read back, to go on from this policy."""
+        value = self.constant(array)
+        self.comment(f"parameter {name} is {value.name}")
+        return value
+
     def scalar(self, number: float, like: Value) -> Value:
         """A constant that broadcasts against `like`."""
         dtype = next(name for name, element in ELEMENT_TYPES.items() if element == like.element)
@@ -97,7 +117,44 @@ class Function:
     def compare(self, name: str, left: Value, right: Value) -> Value:
         return self.op(name, [left, right], np.broadcast_shapes(left.shape, right.shape), "i1")
 
-    def multiply(self, left: Value, right: Value) -> Value:
+    def binary(self, name: str, left: Value, right: Value | float) -> Value:
+        right = right if isinstance(right, Value) else self.scalar(right, left)
+        return self.op(
+            name, [left, right], np.broadcast_shapes(left.shape, right.shape), left.element
+        )
+
+    def unary(self, name: str, value: Value) -> Value:
+        return self.op(name, [value], value.shape, value.element)
+
+    def select(self, condition: Value, yes: Value, no: Value) -> Value:
+        shape = np.broadcast_shapes(condition.shape, yes.shape, no.shape)
+        return self.op("select", [condition, yes, no], shape, yes.element)
+
+    def is_positive(self, value: Value) -> Value:
+        return self.compare("greater", value, self.scalar(0, value))
+
+    def row(self, table: Value, index: Value) -> Value:
+        """The row of a matrix that an i32 of one element picks, as a matrix."""
+        operands = [self.reshape(table, (1, *table.shape)), self.reshape(index, (1, 1))]
+        row = self.op("gather", operands, (1, 1, table.shape[1]), table.element)
+        return self.reshape(row, (1, table.shape[1]))
+
+    def clamped_index(self, index: Value, count: int) -> Value:
+        """An i64 that comes from outside, as an i32 below `count`."""
+        return self.cast(self.binary("minimum", self.binary("maximum", index, 0), count - 1), "i32")
+
+    def look_up(self, table: Value, index: Value) -> Value:
+        return self.row(table, self.clamped_index(index, table.shape[0]))
+
+    def find(self, keys: Value, key: Value) -> tuple[Value, Value]:
+        """Where a 1x1 key is in a sorted row, and whether it is. mlgoc makes this a search."""
+        count = self.sum_last(self.cast(self.compare("greater_equal", key, keys), "i32"))
+        index = self.binary("maximum", self.binary("sub", count, 1), 0)
+        nearest = self.row(self.reshape(keys, (keys.shape[1], 1)), index)
+        return index, self.compare("equal", nearest, key)
+
+    def multiply(self, left: Value, right: Value | float) -> Value:
+        right = right if isinstance(right, Value) else self.scalar(right, left)
         operands = [left, right, self.constant(np.zeros(1, np.int8))]
         return self.op("mul", operands, np.broadcast_shapes(left.shape, right.shape), left.element)
 
@@ -118,17 +175,18 @@ class Function:
         shape = (*first.shape[:-1], sum(value.shape[-1] for value in values))
         return self.op("concat", values, shape, first.element, f"axis = {len(shape) - 1} : i32")
 
-    def dense(self, value: Value, weights: Array, bias: Array) -> Value:
+    def dense(self, value: Value, weights: Array, bias: Array, name: str = "") -> Value:
         """`value @ weights + bias` on a matrix, as the 1x1 convolution that converters write."""
         rows, (inputs, outputs) = value.shape[0], weights.shape
         zero_point = self.constant(np.zeros(1, np.float32))
-        operands = [
-            self.reshape(value, (rows, 1, 1, inputs)),
-            self.constant(weights.T.reshape(outputs, 1, 1, inputs).astype(np.float32)),
-            self.constant(bias.astype(np.float32)),
-            zero_point,
-            zero_point,
-        ]
+        arrays = {"weights": weights.T.reshape(outputs, 1, 1, inputs), "bias": bias}
+        operands = [self.reshape(value, (rows, 1, 1, inputs))]
+        for part, array in arrays.items():
+            array = array.astype(np.float32)
+            operands.append(
+                self.parameter(f"{name}_{part}", array) if name else self.constant(array)
+            )
+        operands += [zero_point, zero_point]
         attributes = (
             "acc_type = f32, dilation = array<i64: 1, 1>, pad = array<i64: 0, 0, 0, 0>, "
             "stride = array<i64: 1, 1>"

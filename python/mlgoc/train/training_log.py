@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from tosa_writer import Array
+
+from .tosa_writer import Array
 
 
 @dataclass

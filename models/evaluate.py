@@ -1,0 +1,120 @@
+"""Builds, tests and compares the held-out programs, with and without the size policies."""
+
+import argparse
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from statistics import geometric_mean
+
+from corpus import TARGETS, WORK, Package, packages
+from mlgoc.train.builder import Builder, Setup
+from mlgoc.train.files import digest
+from mlgoc.train.jobs import Jobs, cpu_seconds
+from mlgoc.train.plugin import Kit
+from mlgoc.train.project import Program, Toolchain, load_program
+from mlgoc.train.report import change
+from mlgoc.train.sizes import read_only_bytes
+from trials import TESTS, Trial, require
+
+from bench.programs import CLANG, PLUGIN
+
+EMULATORS = {
+    "x86-64": [],
+    "aarch64": ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
+    "thumb": ["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+}
+LINK = ["-Oz", "-fuse-ld=lld", "-Wl,--gc-sections,--icf=all,--threads=1", "-lm"]
+
+
+@dataclass
+class Result:
+    size: int
+    seconds: float  # of CPU time, from bitcode to the linked program
+    output: str  # a digest of its test's
+
+
+def build(
+    builder: Builder, package: Package, program: Program, target: str, flags: list[str], path: Path
+) -> Result:
+    with builder.scratch() as folder:
+        start = cpu_seconds()
+        objects = builder.compile_all(program, Setup(), folder, *flags)
+        flags = [*flags, *TARGETS[target], *LINK, *["-flto"] * (program.lto != "none")]
+        flags += ["--driver-mode=g++"] * (package.language == "c++")
+        builder.jobs.run([CLANG, *(each.path for each in objects), *flags, "-o", path])
+        seconds = cpu_seconds() - start
+    with builder.scratch() as folder:
+        output = TESTS[package.name](Trial([*EMULATORS[target], path], package.tree, folder))
+    return Result(read_only_bytes(path, builder.toolchain, builder.jobs), seconds, digest(output))
+
+
+def instructions(builder: Builder, package: Package, path: Path) -> int:
+    """In the program's test, its libraries included."""
+    with builder.scratch() as folder:
+        counter = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
+        counter.append(f"--cachegrind-out-file={folder}/count.%p")
+        TESTS[package.name](Trial([*counter, path], package.tree, folder))
+        texts = (each.read_text() for each in folder.glob("count.*"))
+        return sum(int(text.rpartition("summary:")[2]) for text in texts)
+
+
+def compare(
+    builder: Builder, package: Package, target: str, lto: bool, arguments: argparse.Namespace
+) -> dict[str, float]:
+    """The bytes under plain -Oz, and the ratio of each thing measured."""
+    database, cache = package.database(target, lto), WORK / "bitcode"
+    program = load_program(database, re.compile(""), [], cache, builder.toolchain, builder.jobs)
+    require(not program.left_out, "\n".join(program.left_out))
+    config = arguments.config.with_stem(arguments.config.stem + "-lld" * lto).absolute()
+    policies = [*sorted(config.parent.glob("*.so")), *sorted(config.parent.glob("*.cfg"))]
+    results, paths = [], []
+    for flags, parts in ([], []), ([f"--config={config}"], policies):
+        paths.append(WORK / f"{digest(program.fingerprint(), flags, *parts)}.program")
+        record = paths[-1].with_suffix(".result")
+        if not record.exists():
+            result = build(builder, package, program, target, flags, paths[-1])
+            record.write_text(json.dumps(asdict(result)))
+        results.append(Result(**json.loads(record.read_text())))
+    plain, ours = results
+    require(plain.output == ours.output, f"{package.name} printed something else")
+    row = {"bytes": plain.size, "size": ours.size / plain.size}
+    row["compile time"] = ours.seconds / plain.seconds
+    if arguments.instructions and not EMULATORS[target]:
+        before, after = (instructions(builder, package, path) for path in paths)
+        row["instructions run"] = after / before
+    return row
+
+
+def print_table(builder: Builder, target: str, lto: bool, arguments: argparse.Namespace) -> None:
+    print(f"\n{target}, {'with' if lto else 'without'} LTO", flush=True)
+    groups: dict[str, list[dict[str, float]]] = {"c": [], "c++": [], "all": []}
+    for package in packages("held-out"):
+        row = compare(builder, package, target, lto, arguments)
+        size = row.pop("bytes")
+        groups[package.language].append(row)
+        groups["all"].append(row)
+        changes = ", ".join(f"{name} {change(ratio)}" for name, ratio in row.items())
+        print(f"  {package.name:12} {size:9,} bytes: {changes}", flush=True)
+    for group, rows in groups.items():
+        means = (f"{name} {change(geometric_mean(row[name] for row in rows))}" for name in rows[0])
+        print(f"  {group:12}  geometric mean: {', '.join(means)}", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="models/run evaluate", description=__doc__)
+    parser.add_argument("--target", choices=TARGETS, action="append", help="default: all")
+    parser.add_argument(
+        "--config", type=Path, default=PLUGIN.with_name("size.cfg"), help="default: that of build/"
+    )
+    parser.add_argument("--instructions", action="store_true", help="count them, with valgrind")
+    arguments = parser.parse_args()
+    jobs = Jobs(1)
+    builder = Builder(Toolchain.find(CLANG, jobs), Kit.find(None), jobs, WORK)
+    for target in arguments.target or TARGETS:
+        for lto in False, True:
+            print_table(builder, target, lto, arguments)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""`mlgoc train` and `mlgoc plugin`. See docs/training.md."""
