@@ -55,6 +55,14 @@ mlgo_inline mlgo_vf mlgo_fuse(mlgo_vf a, mlgo_vf b, mlgo_vf c) {
 #endif
 }
 
+/* clang folds no load into that assembly, which doubles the instructions of a lone pixel. */
+#ifdef __clang__
+#define mlgo_fuse_from(p, b, c)                                                                    \
+  __asm__("vfmadd231ps {%2, %1, %0|%0, %1, %2}"                                                    \
+          : "+" mlgo_register(c)                                                                   \
+          : mlgo_register(b), "m"(*(const char (*)[4 * mlgo_lanes])(p)))
+#endif
+
 mlgo_inline mlgo_vf mlgo_larger(mlgo_vf a, mlgo_vf b) {
   mlgo_binary(a, "vmaxps", a, b);
   return a;

@@ -99,6 +99,24 @@ mlgo_inline mlgo_vf mlgo_odds(mlgo_vf a, mlgo_vf b) {
   return a;
 }
 
+/* The even or the odd lanes within each half, which is quicker. After one or two rounds of that,
+   `mlgo_sort_halves` gives what as many rounds of `mlgo_evens` would have. */
+#define mlgo_has_halves 1
+mlgo_inline mlgo_vf mlgo_deal_halves(mlgo_vf a, mlgo_vf b, int odd) {
+  if (odd)
+    __asm__("vshufps {$0xdd, %2, %1, %0|%0, %1, %2, 0xdd}" : "=x"(a) : "x"(a), "x"(b));
+  else
+    __asm__("vshufps {$0x88, %2, %1, %0|%0, %1, %2, 0x88}" : "=x"(a) : "x"(a), "x"(b));
+  return a;
+}
+
+mlgo_inline mlgo_vf mlgo_sort_halves(mlgo_vf a, int rounds) {
+  __asm__("vpermpd {$0xd8, %1, %0|%0, %1, 0xd8}" : "=x"(a) : "x"(a));
+  if (rounds == 2)
+    __asm__("vshufps {$0xd8, %1, %1, %0|%0, %1, %1, 0xd8}" : "=x"(a) : "x"(a));
+  return a;
+}
+
 mlgo_inline int mlgo_count_true(mlgo_vi mask) {
   return __builtin_popcount((unsigned)__builtin_ia32_movmskps256((mlgo_vf)mask));
 }

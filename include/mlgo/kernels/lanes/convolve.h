@@ -50,6 +50,9 @@ mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, m
   }
 }
 
+/* With more tiles than this, the wait of a block's first is a small part of the whole. */
+enum { mlgo_most_sharers = 32 };
+
 /* Computes the band from `first_row` on. */
 mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t,
                                 mlgo_index most, mlgo_index first_row) {
@@ -57,6 +60,13 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
   const mlgo_index height = width < out_w ? 1 : mlgo_tile_share(band, most / width);
   const int fits = p->out_h % band == 0 && band % height == 0;
   const int count = t->count = (int)(height * width);
+  /* Weights that come from far away would stall a block's first tile, so the tiles of the block
+     before share out the fetching. */
+  const mlgo_index tiles = mlgo_divide_up(band, height) * mlgo_divide_up(out_w, width);
+  if (p->tiling.narrow && mlgo_is_float(p) && tiles > 1 && tiles <= mlgo_most_sharers) {
+    t->ahead = (uintptr_t)t->weights + (uintptr_t)(t->words / 16 * t->next_sixteen);
+    t->ahead_step = mlgo_divide_up(t->words / 16 * 64, tiles);
+  }
   mlgo_no_unroll
   for (mlgo_index y = first_row; y < band; y += height) {
     const mlgo_index top = fits ? y : mlgo_least(y, band - height);
@@ -80,6 +90,7 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
             !p->epilogue.has_residual || (top - y + m / width >= 0 && left - x + m % width >= 0);
       }
       mlgo_compute_tile(p, w, t);
+      t->ahead += (uintptr_t)(t->ahead_step * t->next_sixteen / 64);
     }
   }
 }
@@ -91,7 +102,8 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
   const mlgo_index panel = p->tiling.packed ? mlgo_panel_start(p, word) : 0;
   const mlgo_index turns = w->runs * mlgo_divide_up(w->run, 4 * p->ways);
   mlgo_tile t;
-  t.first_run = 0;
+  t.first_run = t.ahead_step = 0;
+  t.ahead = 0;
   t.end_run = w->runs;
   t.word = word;
   t.words = words;

@@ -39,6 +39,8 @@ typedef struct {
   mlgo_index pixels[mlgo_tile_pixels];
   int stores[mlgo_tile_pixels];
   mlgo_index first_run, end_run; /* the others would add only zeros */
+  uintptr_t ahead;               /* the tile's share of the next block's weights */
+  mlgo_index ahead_step;         /* bytes of that for each turn, or 0 */
 } mlgo_tile;
 
 /* Only one of the two is used. Compilers keep floats in float registers only if they are floats. */
@@ -70,6 +72,12 @@ mlgo_inline void mlgo_turn_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
     for (int v = 0; v < vectors; v++) {
       const mlgo_vf x = p->ways == 1 ? mlgo_splat_f32(*(const mlgo_f32 *)at)
                                      : mlgo_from_bits(mlgo_repeat(at, bytes, p->ways, v));
+#ifdef mlgo_fuse_from
+      if (p->fused && p->tiling.packed && count == 1) {
+        mlgo_fuse_from(mlgo_vector_at(t, weights, v), x, sums->floats[v]);
+        continue;
+      }
+#endif
       mlgo_vf sum = mlgo_add_product(p->fused, sums->floats[m * t->vectors + v], w[v], x);
 #ifdef __clang__
       if (mlgo_lanes == 8 && !p->fused && count * vectors > 8)
@@ -165,17 +173,26 @@ mlgo_inline void mlgo_take_turn(const mlgo_layer *p, const mlgo_tile *t, mlgo_su
 #define mlgo_unroll_own_turns mlgo_unroll_turns
 #endif
 
+#if mlgo_gnu
+#define mlgo_prefetch(address) __builtin_prefetch((const void *)(address), 0, 2)
+#else
+#define mlgo_prefetch(address) ((void)(address))
+#endif
+
 mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t,
                                  mlgo_sums *sums) {
   const mlgo_index end = t->end_run, turn = mlgo_turn_bytes(p), turns = w->run / turn;
   const char *weights =
       t->weights + t->first_run * mlgo_divide_up(w->run, 4 * p->ways) * t->weight_stride;
+  uintptr_t ahead = t->ahead;
   mlgo_no_unroll
   for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
         t->input + run / w->runs_per_row * w->run_row_pitch + run % w->runs_per_row * w->run_pitch;
     mlgo_unroll_own_turns for (mlgo_index i = 0; i < turns; i++) {
       mlgo_hide(input); /* or gcc carries what overlapping windows share, in spilled registers */
+      if (t->ahead_step)
+        mlgo_prefetch(ahead += (uintptr_t)t->ahead_step); /* NOLINT(performance-no-int-to-ptr) */
       mlgo_take_turn(p, t, sums, weights, input, turn);
       input += turn;
       weights += turn / (4 * p->ways) * t->weight_stride;
@@ -197,8 +214,13 @@ mlgo_inline void mlgo_sum_listed(const mlgo_layer *p, const mlgo_tile *t, mlgo_s
   }
 }
 
+#ifndef mlgo_has_halves
+#define mlgo_deal_halves(a, b, odd) ((odd) ? mlgo_odds(a, b) : mlgo_evens(a, b))
+#define mlgo_sort_halves(a, rounds) (a)
+#endif
+
 mlgo_inline mlgo_vf mlgo_add_pairs(int type, mlgo_vf a, mlgo_vf b) {
-  const mlgo_vf evens = mlgo_evens(a, b), odds = mlgo_odds(a, b);
+  const mlgo_vf evens = mlgo_deal_halves(a, b, 0), odds = mlgo_deal_halves(a, b, 1);
   return type == mlgo_type_f32 ? mlgo_add_f32(evens, odds)
                                : mlgo_from_bits(mlgo_add_i32(mlgo_bits(evens), mlgo_bits(odds)));
 }
@@ -219,12 +241,12 @@ mlgo_inline mlgo_vf mlgo_add_ways(const mlgo_layer *p, const mlgo_tile *t, const
   const mlgo_vf low =
       mlgo_add_pairs(p->type, mlgo_sum_at(p, t, sums, m, v), mlgo_sum_at(p, t, sums, m, v + 1));
   if (p->ways == 2)
-    return low;
-  return mlgo_add_pairs(p->type, low,
-                        v + 2 >= t->vectors
-                            ? low
-                            : mlgo_add_pairs(p->type, mlgo_sum_at(p, t, sums, m, v + 2),
-                                             mlgo_sum_at(p, t, sums, m, v + 3)));
+    return mlgo_sort_halves(low, 1);
+  const mlgo_vf high = v + 2 >= t->vectors
+                           ? low
+                           : mlgo_add_pairs(p->type, mlgo_sum_at(p, t, sums, m, v + 2),
+                                            mlgo_sum_at(p, t, sums, m, v + 3));
+  return mlgo_sort_halves(mlgo_add_pairs(p->type, low, high), 2);
 }
 
 /* Whether the tile leaves gcc no register to spare. It would hold constants, and spill sums. */
