@@ -34,12 +34,11 @@ typedef struct {
   int length, bands;
 } Choice;
 
-static int64_t scratch_bytes(Compilation *c, MlirValue value) {
+static int64_t scratch_bytes(MlirValue value) {
   const MlirOperation op = producer(value);
-  if (is_op(op, "mlgo.input"))
-    return c->options.reuse_input ? bytes_of(value) : 0;
-  return is_op(op, "mlgo.const") || !mlirTypeIsATensor(mlirValueGetType(value)) ? 0
-                                                                                : bytes_of(value);
+  const bool is_elsewhere = is_op(op, "mlgo.input") || is_op(op, "mlgo.const") ||
+                            !mlirTypeIsATensor(mlirValueGetType(value));
+  return is_elsewhere ? 0 : bytes_of(value);
 }
 
 /* A pointwise layer is one column, so any span of it is whole rows. */
@@ -74,8 +73,8 @@ static double work_in(const Link *link, int64_t pixels) {
 }
 
 /* The multiply-adds that cutting a run adds, or infinity if it would not fit in `limit`. */
-static double added_work(Compilation *c, const Link *run, int length, int bands, int64_t limit) {
-  int64_t ends = scratch_bytes(c, operand(run->op, 0)) + bytes_of(result(run[length - 1].op)),
+static double added_work(const Link *run, int length, int bands, int64_t limit) {
+  int64_t ends = scratch_bytes(operand(run->op, 0)) + bytes_of(result(run[length - 1].op)),
           besides = 0;
   double work = 0;
   for (int i = 0; i < length; i++) {
@@ -98,7 +97,7 @@ static double added_work(Compilation *c, const Link *run, int length, int bands,
 }
 
 /* The least work that keeps every link within `limit`. `choices[i]` covers the first i links. */
-static double choose_runs(Compilation *c, Links links, int64_t limit, Choice *choices) {
+static double choose_runs(Links links, int64_t limit, Choice *choices) {
   choices[0] = (Choice){0};
   for (size_t end = 1; end <= links.count; end++) {
     choices[end] =
@@ -109,7 +108,7 @@ static double choose_runs(Compilation *c, Links links, int64_t limit, Choice *ch
       is_over |= run->peak > limit;
       for (int bands = 2; is_over && isfinite(choices[end - length].work) && bands <= MOST_BANDS;
            bands++) {
-        const double work = choices[end - length].work + added_work(c, run, length, bands, limit);
+        const double work = choices[end - length].work + added_work(run, length, bands, limit);
         if (work < choices[end].work)
           choices[end] = (Choice){work, length, bands};
       }
@@ -183,7 +182,7 @@ static Links find_links(Compilation *c, int64_t *other_peak, double *work) {
   for (size_t i = 0; i < ops.count; i++) {
     const MlirOperation op = ops.items[i];
     const bool is_kept = mlirOperationGetNumResults(op) && map_get(&last_users, result(op).ptr);
-    const int64_t made = is_kept ? scratch_bytes(c, result(op)) : 0;
+    const int64_t made = is_kept ? scratch_bytes(result(op)) : 0;
     live += made;
     if (can_cut(op)) {
       const MlirValue input = operand(op, 0);
@@ -194,8 +193,8 @@ static Links find_links(Compilation *c, int64_t *other_peak, double *work) {
           .follows = links.count && producer(input).ptr == links.items[links.count - 1].op.ptr &&
                      only_user(input).ptr &&
                      links.items[links.count - 1].layer.out_c == get_int(op, "in_c"),
-          .peak = all - (is_last && get_int(op, "overwrites_input") ? scratch_bytes(c, input) : 0),
-          .besides = all - made - scratch_bytes(c, input)};
+          .peak = all - (is_last && get_int(op, "overwrites_input") ? scratch_bytes(input) : 0),
+          .besides = all - made - scratch_bytes(input)};
       PUSH(c, links, link);
       *work += work_in(&link, pixel_count(&link.layer));
     } else if (is_kernel(op)) {
@@ -203,7 +202,7 @@ static Links find_links(Compilation *c, int64_t *other_peak, double *work) {
     }
     for (int j = 0; j < operand_count(op); j++)
       if (map_get(&last_users, operand(op, j).ptr) == op.ptr) {
-        live -= scratch_bytes(c, operand(op, j));
+        live -= scratch_bytes(operand(op, j));
         map_put(c, &last_users, operand(op, j).ptr, c);
       }
   }
@@ -223,13 +222,13 @@ bool run_in_bands(Compilation *c) {
   for (int i = 0; i < LIMITS_TRIED && peak >= SMALLEST_PEAK; i++) {
     const int64_t limit = larger(other_peak, (int64_t)((double)peak * (share *= 0.9)));
     const double price =
-        (double)limit / (double)peak + PRICE_OF_WORK * choose_runs(c, links, limit, choices) / work;
+        (double)limit / (double)peak + PRICE_OF_WORK * choose_runs(links, limit, choices) / work;
     if (price < least)
       least = price, best = limit;
   }
   if (!best)
     return true;
-  choose_runs(c, links, best, choices);
+  choose_runs(links, best, choices);
   for (size_t end = links.count; end; end -= (size_t)choices[end].length)
     if (choices[end].length > 1)
       cut_run(c, &links.items[end - (size_t)choices[end].length], choices[end].length,

@@ -4,7 +4,7 @@
 
 #include "passes.h"
 
-enum { LARGEST_PACKED_SPLAT = 1 << 16, WIDEST_FRAME = 1 << 24, MOST_TINY_PRODUCTS = 16 };
+enum { LARGEST_PACKED_SPLAT = 1 << 16, WIDEST_FRAME = 1 << 24, MOST_TINY_PRODUCTS = 8 };
 
 /* Why no tuned kernel takes the layer, or NULL. */
 static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weights, bool is_tiled) {
