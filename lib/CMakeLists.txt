@@ -42,6 +42,7 @@ install(TARGETS mlgo_advisors EXPORT mlgocPlugins COMPONENT plugins)
 
 # What `mlgoc plugin` needs beside the archive, at the same place in the build tree and installed.
 set(kit share/mlgoc/advisors)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/${kit}")
 foreach(file IN LISTS MLGO_SHIPPED_POLICIES ITEMS ../cmake/MLGOAdvisors.c)
   configure_file("${file}" "${PROJECT_BINARY_DIR}/${kit}/" COPYONLY)
 endforeach()
