@@ -48,7 +48,6 @@ if(MLGO_IS_TOP_LEVEL)
   set(CPACK_SOURCE_IGNORE_FILES "/\\.git/" "/\\.venv" "${PROJECT_SOURCE_DIR}/build[^/]*/")
 
   # Two packages of each kind. The tarballs unpack into one directory.
-  set(CPACK_COMPONENTS_ALL compiler plugins)
   set(CPACK_ARCHIVE_COMPONENT_INSTALL ON)
   set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_BINARY_DIR}/CPackForGenerator.cmake")
   file(WRITE "${CPACK_PROJECT_CONFIG_FILE}"
