@@ -18,6 +18,12 @@ def layer(d, x, channels, size, stride):
     return d.activate(y if is_float(y.element) else d.requantize(y, "i8", 38))
 
 
+def long_rows(d):
+    """A dense layer that a compact kernel takes in pieces."""
+    x = d.input((1, d.between(1, 2), 1, d.pick(1536, d.between(1200, 1700))), "i8")
+    d.results.append(layer(d, x, d.pick(3, 8, 13), 1, 1))
+
+
 def towers(d):
     x = d.input(
         (1, d.between(40, 60), d.between(9, 14), d.between(1, 3)), d.pick("i8", "i8", "f32")
@@ -27,3 +33,4 @@ def towers(d):
         x = d.pick(lambda x: layer(d, x, None, 3, 1), lambda x: layer(d, x, x.shape[3], 1, 1))(x)
     x = layer(d, x, d.pick(None, 4), 3, 2)
     d.results.append(layer(d, x, 2, 1, 1))
+    long_rows(d)

@@ -81,6 +81,13 @@
 #define mlgo_unroll
 #endif
 
+/* For a count that is known only once an `mlgo_function` is inlined. */
+#if mlgo_specialize
+#define mlgo_unroll_unless_shared mlgo_unroll
+#else
+#define mlgo_unroll_unless_shared
+#endif
+
 #ifdef __clang__
 #define mlgo_no_unroll _Pragma("clang loop unroll(disable)")
 #elif defined(__GNUC__) && __GNUC__ >= 8

@@ -51,6 +51,7 @@ typedef struct {
   mlgo_index granule;     /* tables and panels are padded to a multiple of this many words */
   mlgo_index plane_bytes; /* if not 0, framed bytes may be split in planes, this far apart */
   mlgo_index band;        /* rows of output computed together */
+  mlgo_index piece;       /* if not 0, a compact kernel takes this many bytes of a row at a time */
   mlgo_index abreast;     /* adjacent pixels that a depthwise kernel treats as one */
 } mlgo_tiling;
 
@@ -148,5 +149,7 @@ mlgo_always mlgo_index mlgo_depth(const mlgo_layer *p) {
 mlgo_always mlgo_index mlgo_window_bytes(const mlgo_layer *p) {
   if (p->type == mlgo_type_f32)
     return 4 * mlgo_depth(p);
+  if (p->tiling.piece)
+    return p->tiling.piece;
   return mlgo_round_up(mlgo_depth(p), p->tiling.granule == 4 ? 8 : 32);
 }

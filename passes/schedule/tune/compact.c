@@ -1,7 +1,7 @@
 /* Plans a layer for the compact kernels, whose weights lie in rows. */
 #include "schedule/tune/tune.h"
 
-enum { BAND_BYTES = 1536, FEWEST_GROUPED_PIXELS = 3 };
+enum { BAND_BYTES = 1536, FEWEST_GROUPED_PIXELS = 3, PIECE_BYTES = 512 };
 
 static void choose_layout(Compilation *c, const Machine *machine, Fusion *fusion) {
   Layer *layer = &fusion->layer;
@@ -49,6 +49,11 @@ static int64_t choose_workspace(Compilation *c, Layer *layer, MlirValue packed) 
     const int64_t group =
         layer->out_h * layer->out_w >= FEWEST_GROUPED_PIXELS ? mlgo_largest_group : 1;
     layer->tiling.band = group;
+    const int64_t in_pieces = 3 * (int64_t)PIECE_BYTES + 4 * mlgo_table_size(layer);
+    if (layer->type == I8 && group == 1 && is_pointwise(layer) && 2 * in_pieces < 3 * layer->in_c) {
+      layer->tiling.piece = PIECE_BYTES;
+      return in_pieces;
+    }
     return mlgo_window_bytes(layer) * (layer->type == F32 ? group : 1 + 2 * group);
   }
   const int64_t cell = layer->tiling.granule * (layer->type == F32 ? 4 : 2);

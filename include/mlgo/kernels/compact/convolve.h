@@ -20,50 +20,81 @@ mlgo_inline void mlgo_next_pixel(const mlgo_layer *p, mlgo_pixels *g) {
     g->ox = 0, g->oy++;
 }
 
-/* The workspace has one window, zero beyond its end, and then what `mlgo_row_dots` reads. */
-mlgo_inline void mlgo_stage_bytes(const mlgo_layer *p, mlgo_pixels *g, int count) {
-  const mlgo_index size = 4 * mlgo_lanes, turns = mlgo_divide_up(mlgo_depth(p), size);
-  char *window = (char *)p->workspace;
+/* The workspace has one window, zero beyond its end, and then what `mlgo_row_dots` reads. This puts
+   the `m`th pixel there. */
+mlgo_inline void mlgo_stage_bytes(const mlgo_layer *p, const char *from, mlgo_index bytes, int m,
+                                  int count) {
+  const mlgo_index size = 4 * mlgo_lanes;
+  char *to = (char *)p->workspace + mlgo_window_bytes(p) + m * mlgo_planes * size;
   mlgo_no_unroll
-  for (int m = 0; m < count; m++) {
-    const char *from = window;
-    if (p->kernel_h * p->kernel_w == 1 && !mlgo_has_padding(p) && p->in_c % size == 0)
-      from = g->image + (g->oy * p->stride_h * p->in_w + g->ox * p->stride_w) * p->in_c;
-    else
-      mlgo_gather_window(p, window, g->image, g->oy, g->ox);
-    char *to = window + mlgo_window_bytes(p) + m * mlgo_planes * size;
-    mlgo_no_unroll
-    for (const char *end = from + turns * size; from != end; from += size) {
-      const mlgo_vi quads = mlgo_read(from, size);
-      mlgo_unroll
-      for (int plane = 0; plane < mlgo_planes; plane++)
-        mlgo_store_i32(to, plane * mlgo_lanes, mlgo_lanes, mlgo_weight_plane(quads, plane));
-      to += count * mlgo_planes * size;
-      mlgo_keep_loop();
-    }
-    mlgo_next_pixel(p, g);
+  for (const char *end = from + mlgo_round_up(bytes, size); from != end; from += size) {
+    const mlgo_vi quads = mlgo_read(from, size);
+    mlgo_unroll
+    for (int plane = 0; plane < mlgo_planes; plane++)
+      mlgo_store_i32(to, plane * mlgo_lanes, mlgo_lanes, mlgo_weight_plane(quads, plane));
+    to += count * mlgo_planes * size;
+    mlgo_keep_loop();
   }
 }
 
-mlgo_inline void mlgo_group_i8(const mlgo_layer *p, mlgo_pixels *g, int count) {
+/* What is staged is `bytes` of each window, from `start` on. Sums that are not yet whole wait at
+   the end of the workspace. */
+mlgo_inline void mlgo_multiply_staged(const mlgo_layer *p, const mlgo_pixels *g, int count,
+                                      mlgo_index start, mlgo_index bytes) {
   const mlgo_index row = mlgo_round_up(mlgo_depth(p), 4);
-  const char *staged = (const char *)p->workspace + mlgo_window_bytes(p);
-  mlgo_stage_bytes(p, g, count);
+  char *staged = (char *)p->workspace + mlgo_window_bytes(p),
+       *waiting = staged + 2 * mlgo_window_bytes(p);
   mlgo_no_unroll
   for (mlgo_index channel = 0; channel < p->out_c; channel += mlgo_lanes) {
     const mlgo_index n = mlgo_channels_in(p, channel, mlgo_lanes);
     mlgo_vi sums[mlgo_group];
     mlgo_unroll
     for (int m = 0; m < count; m++)
-      sums[m] = m ? sums[0] : mlgo_load_bias(p, channel);
-    mlgo_row_dots(sums, count, staged, g->weights + channel * row, row,
-                  mlgo_divide_up(row, 4 * mlgo_lanes), n);
+      sums[m] = m       ? sums[0]
+                : start ? mlgo_load_i32(waiting, channel, mlgo_lanes)
+                        : mlgo_load_bias(p, channel);
+    mlgo_row_dots(sums, count, staged, g->weights + channel * row + start, row,
+                  mlgo_divide_up(bytes, 4 * mlgo_lanes), n);
+    if (p->tiling.piece && start + bytes < mlgo_depth(p)) {
+      mlgo_store_i32(waiting, channel, mlgo_lanes, sums[0]);
+      continue;
+    }
     mlgo_channels c;
     mlgo_load_channels(&c, p, channel);
     mlgo_unroll
     for (int m = 0; m < count; m++)
       mlgo_finish_i32(p, &c, sums[m], g->pixel + m, channel, n);
   }
+}
+
+mlgo_inline void mlgo_group_i8(const mlgo_layer *p, mlgo_pixels *g, int count) {
+  char *window = (char *)p->workspace;
+  mlgo_no_unroll
+  for (int m = 0; m < count; m++) {
+    const char *from = window;
+    if (p->kernel_h * p->kernel_w == 1 && !mlgo_has_padding(p) && p->in_c % (4 * mlgo_lanes) == 0)
+      from = g->image + (g->oy * p->stride_h * p->in_w + g->ox * p->stride_w) * p->in_c;
+    else
+      mlgo_gather_window(p, window, g->image, g->oy, g->ox);
+    mlgo_stage_bytes(p, from, mlgo_depth(p), m, count);
+    mlgo_next_pixel(p, g);
+  }
+  mlgo_multiply_staged(p, g, count, 0, mlgo_depth(p));
+}
+
+/* A long row of a dense layer goes a piece at a time, which keeps the workspace small. */
+mlgo_inline void mlgo_row_in_pieces(const mlgo_layer *p, mlgo_pixels *g) {
+  char *window = (char *)p->workspace;
+  mlgo_no_unroll
+  for (mlgo_index start = 0; start < p->in_c; start += p->tiling.piece) {
+    const mlgo_index bytes = mlgo_least(p->tiling.piece, p->in_c - start);
+    if (bytes < p->tiling.piece)
+      mlgo_fill_words(window, p->tiling.piece, mlgo_splat_i32(0));
+    mlgo_move_bytes(window, g->image + g->oy * p->in_c + start, bytes);
+    mlgo_stage_bytes(p, window, bytes, 0, 1);
+    mlgo_multiply_staged(p, g, 1, start, bytes);
+  }
+  mlgo_next_pixel(p, g);
 }
 
 enum { mlgo_float_vectors = mlgo_lanes == 1 ? 4 : 2 };
@@ -141,7 +172,9 @@ mlgo_inline void mlgo_run_group(const mlgo_layer *p, mlgo_pixels *g, int count) 
     mlgo_group_f32(p, g, count);
 #endif
 #if mlgo_byte_layers
-  if (!mlgo_is_float(p))
+  if (p->tiling.piece)
+    mlgo_row_in_pieces(p, g);
+  else if (!mlgo_is_float(p))
     mlgo_group_i8(p, g, count);
 #endif
   g->pixel += count;

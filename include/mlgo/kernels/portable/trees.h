@@ -48,13 +48,13 @@ mlgo_function void mlgo_walk_trees(const mlgo_forest *p, const mlgo_i64 *keys, m
   const mlgo_i64 *nodes = (const mlgo_i64 *)p->nodes;
   const int64_t mask = ((int64_t)1 << p->key_bits) - 1;
   mlgo_index at[mlgo_trees_at_once];
-  mlgo_unroll
+  mlgo_unroll_unless_shared
   for (int t = 0; t < count; t++)
     at[t] = mlgo_load_i32(p->roots, first + t, 1);
   mlgo_no_unroll
   for (int32_t left = mlgo_load_i32(p->depths, first / mlgo_trees_at_once, 1); left > 0; left--) {
     mlgo_index moved = 0;
-    mlgo_unroll
+    mlgo_unroll_unless_shared
     for (int t = 0; t < count; t++) {
       const int64_t node = nodes[at[t]];
       const mlgo_index step = (mlgo_index)((node + keys[node & mask]) >> (32 + p->key_bits));
@@ -65,7 +65,7 @@ mlgo_function void mlgo_walk_trees(const mlgo_forest *p, const mlgo_i64 *keys, m
     if (p->stops_early && !moved)
       break;
   }
-  mlgo_unroll
+  mlgo_unroll_unless_shared
   for (int t = 0; t < count; t++)
     found[t] = (int32_t)(nodes[at[t]] >> p->key_bits);
 }
@@ -81,14 +81,14 @@ mlgo_function void mlgo_add_trees(const mlgo_forest *p, const mlgo_i64 *keys, ml
   if (p->width == p->outputs) {
     for (mlgo_index i = 0; i < p->width; i++) {
       float sum = sums[i];
-      mlgo_unroll
+      mlgo_unroll_unless_shared
       for (int t = 0; t < count; t++)
         sum = mlgo_add_f32(sum, mlgo_leaf_value(p, found[t], i));
       sums[i] = sum;
     }
     return;
   }
-  mlgo_unroll
+  mlgo_unroll_unless_shared
   for (int t = 0; t < count; t++) {
     mlgo_f32 *own = sums + mlgo_load_i32(p->columns, first + t, 1);
     for (mlgo_index i = 0; i < p->width; i++)
