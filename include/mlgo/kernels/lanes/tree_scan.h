@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../isa/bytes.h"
+#include "../portable/instance.h"
 #include "../tree_scan.h"
 #include "search.h"
 
@@ -40,18 +41,26 @@ mlgo_inline void mlgo_scan_splits(const mlgo_small_trees *p, const mlgo_i8 *rank
 #endif
 }
 
-/* With no shuffle of bytes, one tree is walked. */
-mlgo_inline int8_t mlgo_walk_splits(const mlgo_i8 *ranks, const mlgo_i8 *splits, mlgo_index size) {
-  int leaf = 0;
-  for (mlgo_index split = 0;
-       split < size && *mlgo_split_field(splits, split, mlgo_split_leaf) == leaf;) {
-    const int fails = ranks[*mlgo_split_field(splits, split, mlgo_split_ranking)] <=
-                      *mlgo_split_field(splits, split, mlgo_split_limit);
-    const int skip = *mlgo_split_field(splits, split, mlgo_split_skip) & -fails;
-    leaf += skip;
-    split += skip + !fails;
+/* The same for a whole block, with no shuffle of bytes. Compilers vectorise the second half. */
+mlgo_inline void mlgo_scan_slowly(const mlgo_i8 *ranks, const mlgo_i8 *splits, mlgo_index size,
+                                  mlgo_i8 *found) {
+  int8_t leaf[mlgo_trees_abreast], rank[mlgo_trees_abreast];
+  mlgo_clear(leaf, sizeof leaf);
+  mlgo_no_unroll
+  for (mlgo_index split = 0; split < size; split++) {
+    mlgo_unroll
+    for (int t = 0; t < mlgo_trees_abreast; t++) {
+      rank[t] = ranks[mlgo_split_field(splits, split, mlgo_split_ranking)[t]];
+      mlgo_keep_loop();
+    }
+    for (int t = 0; t < mlgo_trees_abreast; t++) {
+      const int on_way = leaf[t] == mlgo_split_field(splits, split, mlgo_split_leaf)[t];
+      const int fails = rank[t] <= mlgo_split_field(splits, split, mlgo_split_limit)[t];
+      const int skip = mlgo_split_field(splits, split, mlgo_split_skip)[t] & -(on_way & fails);
+      leaf[t] = (int8_t)(leaf[t] + skip);
+    }
   }
-  return (int8_t)leaf;
+  mlgo_copy(found, leaf, sizeof leaf);
 }
 
 /* For shuffles, which see an index in every sixteen up to its own, each of those is made to undo
@@ -90,17 +99,18 @@ mlgo_inline void mlgo_scan_row(const mlgo_small_trees *p, const mlgo_f32 *featur
   for (mlgo_index first = 0; first < p->trees; first += mlgo_trees_abreast) {
     const mlgo_index size = ((const unsigned char *)p->sizes)[first / mlgo_trees_abreast];
     const mlgo_index count = mlgo_least(mlgo_trees_abreast, p->trees - first);
-    for (mlgo_index t = 0; mlgo_shuffles_bytes && t < count; t += 4 * mlgo_lanes)
-      mlgo_scan_splits(p, ranks, splits + t, size, found + t);
+    if (mlgo_shuffles_bytes)
+      for (mlgo_index t = 0; t < count; t += 4 * mlgo_lanes)
+        mlgo_scan_splits(p, ranks, splits + t, size, found + t);
+    else
+      mlgo_scan_slowly(ranks, splits, size, found);
     mlgo_unroll_twice for (mlgo_index t = 0; t < count; t++, leaves += size + 1) {
       if (p->outputs > 1 && ((const mlgo_i32 *)p->columns)[first + t] != column) {
         mlgo_store_f32(sums, column, 1, sum);
         sum = mlgo_splat_f32(0.0f);
         column = ((const mlgo_i32 *)p->columns)[first + t];
       }
-      const int8_t leaf =
-          mlgo_shuffles_bytes ? found[t] : mlgo_walk_splits(ranks, splits + t, size);
-      sum = mlgo_add_f32(sum, mlgo_splat_f32(leaves[leaf]));
+      sum = mlgo_add_f32(sum, mlgo_splat_f32(leaves[found[t]]));
     }
     splits = mlgo_split_field(splits, size, 0);
   }
