@@ -90,13 +90,15 @@ def print_table(builder: Builder, target: str, lto: bool, arguments: argparse.Na
     print(f"\n{target}, {'with' if lto else 'without'} LTO", flush=True)
     groups: dict[str, list[dict[str, float]]] = {"c": [], "c++": [], "all": []}
     for package in packages("held-out"):
+        if package.name in arguments.skip:
+            continue
         row = compare(builder, package, target, lto, arguments)
         size = row.pop("bytes")
         groups[package.language].append(row)
         groups["all"].append(row)
         changes = ", ".join(f"{name} {change(ratio)}" for name, ratio in row.items())
         print(f"  {package.name:12} {size:9,} bytes: {changes}", flush=True)
-    for group, rows in groups.items():
+    for group, rows in filter(lambda pair: pair[1], groups.items()):
         means = (f"{name} {change(geometric_mean(row[name] for row in rows))}" for name in rows[0])
         print(f"  {group:12}  geometric mean: {', '.join(means)}", flush=True)
 
@@ -107,6 +109,7 @@ def main() -> None:
     parser.add_argument(
         "--config", type=Path, default=PLUGIN.with_name("size.cfg"), help="default: that of build/"
     )
+    parser.add_argument("--skip", choices=TESTS, action="append", default=[], help="a program")
     parser.add_argument("--instructions", action="store_true", help="count them, with valgrind")
     arguments = parser.parse_args()
     jobs = Jobs(1)

@@ -78,5 +78,5 @@ TESTS: dict[str, Callable[[Trial], bytes]] = {
     # These programs are tests, and abort if they fail.
     "zlib": Trial.run,
     "leveldb": Trial.run,
-    "re2": Trial.run,
+    "pugixml": Trial.run,
 }
