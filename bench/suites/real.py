@@ -22,7 +22,18 @@ from bench.problem import (
     invoke,
 )
 from bench.race import Contestant, race
-from bench.report import Results, figure, microseconds, quotient, seconds, summary, table, times
+from bench.report import (
+    Results,
+    averages,
+    bullet,
+    figure,
+    microseconds,
+    quotient,
+    seconds,
+    summary,
+    table,
+    times,
+)
 from bench.settings import Settings
 from bench.workspace import ROOT, Failure, Venv, cost
 from bench.workspace import run as run_command
@@ -145,4 +156,14 @@ def run(settings: Settings) -> Results:
     block = f"{table(rows)}\n\n{summary(speedups)}" if speedups else table(rows)
     if held := {name: speedups[name] for name in HELD_OUT if name in speedups}:
         block += f"\n\nHeld out of tuning, and marked †. {summary(held)}"
-    return Results({"real models": block}, speedups)
+    return Results(
+        {"real models": block}, speedups, {"real headline": _headline(speedups)} if speedups else {}
+    )
+
+
+def _headline(speedups: dict[str, float]) -> str:
+    return bullet(
+        f"- **Published models** compile as they are. On {len(speedups)}, such as MediaPipe's, Silero "
+        f"VAD, MiniLM and tree ensembles, mlgoc's speed over their own framework has "
+        f"{averages(speedups)}, and its worst is {times(min(speedups.values()))}."
+    )
