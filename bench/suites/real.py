@@ -163,7 +163,8 @@ def run(settings: Settings) -> Results:
 
 def _headline(speedups: dict[str, float]) -> str:
     return bullet(
-        f"- **Published models** compile as they are. On {len(speedups)}, such as MediaPipe's, Silero "
-        f"VAD, MiniLM and tree ensembles, mlgoc's speed over their own framework has "
+        f"- **Published models** compile as they are. On {len(speedups)}, such as "
+        "MediaPipe's, Silero VAD, MiniLM and tree ensembles, mlgoc's speed over their own "
+        "framework has "
         f"{averages(speedups)}, and its worst is {times(min(speedups.values()))}."
     )
