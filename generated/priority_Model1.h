@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_12A9955387520C46
-#define MLGO_priority_Model1_12A9955387520C46
+#ifndef MLGO_priority_Model1_B96D9B493AB65B43
+#define MLGO_priority_Model1_B96D9B493AB65B43
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -167,11 +167,11 @@ public:
 #ifdef __cplusplus
 extern "C" {
 #endif
-void MLGO_priority_Model1_12A9955387520C46_init(priority_Model1_t *instance);
-void MLGO_priority_Model1_12A9955387520C46_run(priority_Model1_t *instance);
-void *MLGO_priority_Model1_12A9955387520C46_input(priority_Model1_t *instance, const char *name);
-void *MLGO_priority_Model1_12A9955387520C46_output(priority_Model1_t *instance, const char *name);
-const priority_Model1_mlgo_model *MLGO_priority_Model1_12A9955387520C46_describe(void);
+void MLGO_priority_Model1_B96D9B493AB65B43_init(priority_Model1_t *instance);
+void MLGO_priority_Model1_B96D9B493AB65B43_run(priority_Model1_t *instance);
+void *MLGO_priority_Model1_B96D9B493AB65B43_input(priority_Model1_t *instance, const char *name);
+void *MLGO_priority_Model1_B96D9B493AB65B43_output(priority_Model1_t *instance, const char *name);
+const priority_Model1_mlgo_model *MLGO_priority_Model1_B96D9B493AB65B43_describe(void);
 #ifdef __cplusplus
 }
 #endif
@@ -180,11 +180,11 @@ const priority_Model1_mlgo_model *MLGO_priority_Model1_12A9955387520C46_describe
 #endif
 #if priority_Model1_mlgo_link == 1
 #define priority_Model1_mlgo_linkage static inline __attribute__((unused))
-priority_Model1_mlgo_linkage void priority_Model1_init(priority_Model1_t *instance) { MLGO_priority_Model1_12A9955387520C46_init(instance); }
-priority_Model1_mlgo_linkage void priority_Model1_run(priority_Model1_t *instance) { MLGO_priority_Model1_12A9955387520C46_run(instance); }
-priority_Model1_mlgo_linkage void *priority_Model1_input(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_12A9955387520C46_input(instance, name); }
-priority_Model1_mlgo_linkage void *priority_Model1_output(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_12A9955387520C46_output(instance, name); }
-priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_describe(void) { return MLGO_priority_Model1_12A9955387520C46_describe(); }
+priority_Model1_mlgo_linkage void priority_Model1_init(priority_Model1_t *instance) { MLGO_priority_Model1_B96D9B493AB65B43_init(instance); }
+priority_Model1_mlgo_linkage void priority_Model1_run(priority_Model1_t *instance) { MLGO_priority_Model1_B96D9B493AB65B43_run(instance); }
+priority_Model1_mlgo_linkage void *priority_Model1_input(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_B96D9B493AB65B43_input(instance, name); }
+priority_Model1_mlgo_linkage void *priority_Model1_output(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_B96D9B493AB65B43_output(instance, name); }
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_describe(void) { return MLGO_priority_Model1_B96D9B493AB65B43_describe(); }
 #else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
@@ -409,30 +409,6 @@ typedef int32_t priority_Model1_mlgo_vi;
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
 #endif
 
-/* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
-   subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
-   out. */
-#if priority_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
-#define priority_Model1_mlgo_operate(a, operator, name, b)                                                         \
-  __extension__({                                                                                  \
-    float result;                                                                                  \
-    __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
-    result;                                                                                        \
-  })
-#define priority_Model1_mlgo_compare(a, operator, name, b)                                                         \
-  __extension__({                                                                                  \
-    int32_t holds;                                                                                 \
-    __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
-            : "=r"(holds)                                                                          \
-            : "t"(a), "t"(b)                                                                       \
-            : "cc");                                                                               \
-    holds;                                                                                         \
-  })
-#else
-#define priority_Model1_mlgo_operate(a, operator, name, b) ((a) operator(b))
-#define priority_Model1_mlgo_compare priority_Model1_mlgo_operate
-#endif
-
 #ifdef __clang__
 #define priority_Model1_mlgo_conceal(bits) priority_Model1_mlgo_settle(bits)
 #else
@@ -463,6 +439,30 @@ priority_Model1_mlgo_inline priority_Model1_mlgo_vf priority_Model1_mlgo_from_bi
 #define priority_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(priority_Model1_mlgo_vf, priority_Model1_mlgo_bits(x)))
 #else
 #define priority_Model1_mlgo_forget(x) ((void)0)
+#endif
+
+/* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
+   subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
+   out. Despite any pragma, clang would take x + 0 for x if it saw the zero. */
+#if priority_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
+#define priority_Model1_mlgo_operate(a, operator, name, b)                                                         \
+  __extension__({                                                                                  \
+    float result;                                                                                  \
+    __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
+    result;                                                                                        \
+  })
+#define priority_Model1_mlgo_compare(a, operator, name, b)                                                         \
+  __extension__({                                                                                  \
+    int32_t holds;                                                                                 \
+    __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
+            : "=r"(holds)                                                                          \
+            : "t"(a), "t"(b)                                                                       \
+            : "cc");                                                                               \
+    holds;                                                                                         \
+  })
+#else
+#define priority_Model1_mlgo_operate(a, operator, name, b) (priority_Model1_mlgo_forget(a), priority_Model1_mlgo_forget(b), (a) operator(b))
+#define priority_Model1_mlgo_compare(a, operator, name, b) ((a) operator(b))
 #endif
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
@@ -732,10 +732,10 @@ priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_descr
 #undef priority_Model1_mlgo_inline
 #undef priority_Model1_mlgo_mask
 #undef priority_Model1_mlgo_settle
-#undef priority_Model1_mlgo_operate
-#undef priority_Model1_mlgo_compare
 #undef priority_Model1_mlgo_conceal
 #undef priority_Model1_mlgo_forget
+#undef priority_Model1_mlgo_operate
+#undef priority_Model1_mlgo_compare
 #undef priority_Model1_mlgo_offset_of
 #undef priority_Model1_mlgo_odd_modes
 #undef priority_Model1_mlgo_get_modes
@@ -767,11 +767,11 @@ priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_descr
 #else
 #define priority_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
 #endif
-priority_Model1_mlgo_linkage void MLGO_priority_Model1_12A9955387520C46_init(priority_Model1_t *instance) { priority_Model1_init(instance); }
-priority_Model1_mlgo_linkage void MLGO_priority_Model1_12A9955387520C46_run(priority_Model1_t *instance) { priority_Model1_run(instance); }
-priority_Model1_mlgo_linkage void *MLGO_priority_Model1_12A9955387520C46_input(priority_Model1_t *instance, const char *name) { return priority_Model1_input(instance, name); }
-priority_Model1_mlgo_linkage void *MLGO_priority_Model1_12A9955387520C46_output(priority_Model1_t *instance, const char *name) { return priority_Model1_output(instance, name); }
-priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *MLGO_priority_Model1_12A9955387520C46_describe(void) { return priority_Model1_describe(); }
+priority_Model1_mlgo_linkage void MLGO_priority_Model1_B96D9B493AB65B43_init(priority_Model1_t *instance) { priority_Model1_init(instance); }
+priority_Model1_mlgo_linkage void MLGO_priority_Model1_B96D9B493AB65B43_run(priority_Model1_t *instance) { priority_Model1_run(instance); }
+priority_Model1_mlgo_linkage void *MLGO_priority_Model1_B96D9B493AB65B43_input(priority_Model1_t *instance, const char *name) { return priority_Model1_input(instance, name); }
+priority_Model1_mlgo_linkage void *MLGO_priority_Model1_B96D9B493AB65B43_output(priority_Model1_t *instance, const char *name) { return priority_Model1_output(instance, name); }
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *MLGO_priority_Model1_B96D9B493AB65B43_describe(void) { return priority_Model1_describe(); }
 #endif
 #undef priority_Model1_mlgo_linkage
 #undef priority_Model1_mlgo_link

@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_634AFD42CAE672DC
-#define MLGO_regalloc_Model1_634AFD42CAE672DC
+#ifndef MLGO_regalloc_Model1_B889C5795E060F0A
+#define MLGO_regalloc_Model1_B889C5795E060F0A
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -169,11 +169,11 @@ public:
 #ifdef __cplusplus
 extern "C" {
 #endif
-void MLGO_regalloc_Model1_634AFD42CAE672DC_init(regalloc_Model1_t *instance);
-void MLGO_regalloc_Model1_634AFD42CAE672DC_run(regalloc_Model1_t *instance);
-void *MLGO_regalloc_Model1_634AFD42CAE672DC_input(regalloc_Model1_t *instance, const char *name);
-void *MLGO_regalloc_Model1_634AFD42CAE672DC_output(regalloc_Model1_t *instance, const char *name);
-const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_634AFD42CAE672DC_describe(void);
+void MLGO_regalloc_Model1_B889C5795E060F0A_init(regalloc_Model1_t *instance);
+void MLGO_regalloc_Model1_B889C5795E060F0A_run(regalloc_Model1_t *instance);
+void *MLGO_regalloc_Model1_B889C5795E060F0A_input(regalloc_Model1_t *instance, const char *name);
+void *MLGO_regalloc_Model1_B889C5795E060F0A_output(regalloc_Model1_t *instance, const char *name);
+const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_B889C5795E060F0A_describe(void);
 #ifdef __cplusplus
 }
 #endif
@@ -182,11 +182,11 @@ const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_634AFD42CAE672DC_describe
 #endif
 #if regalloc_Model1_mlgo_link == 1
 #define regalloc_Model1_mlgo_linkage static inline __attribute__((unused))
-regalloc_Model1_mlgo_linkage void regalloc_Model1_init(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_634AFD42CAE672DC_init(instance); }
-regalloc_Model1_mlgo_linkage void regalloc_Model1_run(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_634AFD42CAE672DC_run(instance); }
-regalloc_Model1_mlgo_linkage void *regalloc_Model1_input(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_634AFD42CAE672DC_input(instance, name); }
-regalloc_Model1_mlgo_linkage void *regalloc_Model1_output(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_634AFD42CAE672DC_output(instance, name); }
-regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) { return MLGO_regalloc_Model1_634AFD42CAE672DC_describe(); }
+regalloc_Model1_mlgo_linkage void regalloc_Model1_init(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_B889C5795E060F0A_init(instance); }
+regalloc_Model1_mlgo_linkage void regalloc_Model1_run(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_B889C5795E060F0A_run(instance); }
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_input(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_B889C5795E060F0A_input(instance, name); }
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_output(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_B889C5795E060F0A_output(instance, name); }
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) { return MLGO_regalloc_Model1_B889C5795E060F0A_describe(); }
 #else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
@@ -419,30 +419,6 @@ typedef int32_t regalloc_Model1_mlgo_vi;
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
 #endif
 
-/* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
-   subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
-   out. */
-#if regalloc_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
-#define regalloc_Model1_mlgo_operate(a, operator, name, b)                                                         \
-  __extension__({                                                                                  \
-    float result;                                                                                  \
-    __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
-    result;                                                                                        \
-  })
-#define regalloc_Model1_mlgo_compare(a, operator, name, b)                                                         \
-  __extension__({                                                                                  \
-    int32_t holds;                                                                                 \
-    __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
-            : "=r"(holds)                                                                          \
-            : "t"(a), "t"(b)                                                                       \
-            : "cc");                                                                               \
-    holds;                                                                                         \
-  })
-#else
-#define regalloc_Model1_mlgo_operate(a, operator, name, b) ((a) operator(b))
-#define regalloc_Model1_mlgo_compare regalloc_Model1_mlgo_operate
-#endif
-
 #ifdef __clang__
 #define regalloc_Model1_mlgo_conceal(bits) regalloc_Model1_mlgo_settle(bits)
 #else
@@ -473,6 +449,30 @@ regalloc_Model1_mlgo_inline regalloc_Model1_mlgo_vf regalloc_Model1_mlgo_from_bi
 #define regalloc_Model1_mlgo_forget(x) ((x) = __builtin_bit_cast(regalloc_Model1_mlgo_vf, regalloc_Model1_mlgo_bits(x)))
 #else
 #define regalloc_Model1_mlgo_forget(x) ((void)0)
+#endif
+
+/* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
+   subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
+   out. Despite any pragma, clang would take x + 0 for x if it saw the zero. */
+#if regalloc_Model1_mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
+#define regalloc_Model1_mlgo_operate(a, operator, name, b)                                                         \
+  __extension__({                                                                                  \
+    float result;                                                                                  \
+    __asm__("v" name ".f32 %0, %1, %2" : "=t"(result) : "t"(a), "t"(b));                           \
+    result;                                                                                        \
+  })
+#define regalloc_Model1_mlgo_compare(a, operator, name, b)                                                         \
+  __extension__({                                                                                  \
+    int32_t holds;                                                                                 \
+    __asm__("vcmp.f32 %1, %2\n\tvmrs APSR_nzcv, fpscr\n\tcset %0, " name                           \
+            : "=r"(holds)                                                                          \
+            : "t"(a), "t"(b)                                                                       \
+            : "cc");                                                                               \
+    holds;                                                                                         \
+  })
+#else
+#define regalloc_Model1_mlgo_operate(a, operator, name, b) (regalloc_Model1_mlgo_forget(a), regalloc_Model1_mlgo_forget(b), (a) operator(b))
+#define regalloc_Model1_mlgo_compare(a, operator, name, b) ((a) operator(b))
 #endif
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
@@ -899,10 +899,10 @@ regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_descr
 #undef regalloc_Model1_mlgo_inline
 #undef regalloc_Model1_mlgo_mask
 #undef regalloc_Model1_mlgo_settle
-#undef regalloc_Model1_mlgo_operate
-#undef regalloc_Model1_mlgo_compare
 #undef regalloc_Model1_mlgo_conceal
 #undef regalloc_Model1_mlgo_forget
+#undef regalloc_Model1_mlgo_operate
+#undef regalloc_Model1_mlgo_compare
 #undef regalloc_Model1_mlgo_offset_of
 #undef regalloc_Model1_mlgo_clear_arguments
 #undef regalloc_Model1_mlgo_clear_portable_arguments
@@ -936,11 +936,11 @@ regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_descr
 #else
 #define regalloc_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
 #endif
-regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_634AFD42CAE672DC_init(regalloc_Model1_t *instance) { regalloc_Model1_init(instance); }
-regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_634AFD42CAE672DC_run(regalloc_Model1_t *instance) { regalloc_Model1_run(instance); }
-regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_634AFD42CAE672DC_input(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_input(instance, name); }
-regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_634AFD42CAE672DC_output(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_output(instance, name); }
-regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_634AFD42CAE672DC_describe(void) { return regalloc_Model1_describe(); }
+regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_B889C5795E060F0A_init(regalloc_Model1_t *instance) { regalloc_Model1_init(instance); }
+regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_B889C5795E060F0A_run(regalloc_Model1_t *instance) { regalloc_Model1_run(instance); }
+regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_B889C5795E060F0A_input(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_input(instance, name); }
+regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_B889C5795E060F0A_output(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_output(instance, name); }
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_B889C5795E060F0A_describe(void) { return regalloc_Model1_describe(); }
 #endif
 #undef regalloc_Model1_mlgo_linkage
 #undef regalloc_Model1_mlgo_link

@@ -98,6 +98,9 @@ def float_functions():
         g.matmul(g.reshape(x, [1, 37, 1]), g.reshape(y, [1, 1, 37])),
         g.matmul(g.reshape(x, [1, 1, 37]), g.reshape(y, [1, 37, 1])),
     ]
+    zero = g.const(np.zeros(1), "f32")
+    pairs = [(x, zero), (zero, x), (x, x)]
+    results += [g.binary(name, *pair) for name in ("add", "sub", "mul") for pair in pairs]
     return g.mlir(*results)
 
 

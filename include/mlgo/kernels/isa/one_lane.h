@@ -45,9 +45,11 @@ typedef uint64_t mlgo_vul;
 #define mlgo_settle(x) __asm__("" : "+m"(x))
 #endif
 
+#include "bits.h"
+
 /* C's operators on floats, each with Arm's name for it. Helium's float instructions flush
    subnormals, and compilers vectorise with them all the same, so there the scalar ones are spelled
-   out. */
+   out. Despite any pragma, clang would take x + 0 for x if it saw the zero. */
 #if mlgo_gnu && defined(__ARM_FEATURE_MVE) && (__ARM_FEATURE_MVE & 2)
 #define mlgo_operate(a, operator, name, b)                                                         \
   __extension__({                                                                                  \
@@ -65,11 +67,9 @@ typedef uint64_t mlgo_vul;
     holds;                                                                                         \
   })
 #else
-#define mlgo_operate(a, operator, name, b) ((a) operator(b))
-#define mlgo_compare mlgo_operate
+#define mlgo_operate(a, operator, name, b) (mlgo_forget(a), mlgo_forget(b), (a) operator(b))
+#define mlgo_compare(a, operator, name, b) ((a) operator(b))
 #endif
-
-#include "bits.h"
 
 /* Rounds a sum or quotient on machines that would keep more bits, such as the x87. */
 mlgo_inline mlgo_vf mlgo_rounded(mlgo_vf x) {
