@@ -189,7 +189,8 @@ mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const 
   for (mlgo_index run = t->first_run; run < end; run++) {
     const char *input =
         t->input + run / w->runs_per_row * w->run_row_pitch + run % w->runs_per_row * w->run_pitch;
-    mlgo_unroll_own_turns for (mlgo_index i = 0; i < turns; i++) {
+    mlgo_unroll_own_turns
+    for (mlgo_index i = 0; i < turns; i++) {
       mlgo_hide(input); /* or gcc carries what overlapping windows share, in spilled registers */
       if (t->ahead_step)
         mlgo_prefetch(ahead += (uintptr_t)t->ahead_step); /* NOLINT(performance-no-int-to-ptr) */
