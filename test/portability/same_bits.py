@@ -26,7 +26,9 @@ from targets import (
     S390X,
     TCC,
     native_isas,
+    newer_isas,
     other_paths,
+    with_processor,
 )
 
 sys.path.append(str(Path(__file__).resolve().parent.with_name("random")))
@@ -36,7 +38,14 @@ from draft import TRANSCENDENTAL
 TESTS = Path(__file__).resolve().parent.parent
 
 # All that invites a compiler to fuse a product with a sum.
-EAGER = ("-march=native", "-ffp-contract=fast")
+CONTRACT = "-ffp-contract=fast"
+EAGER = ("-march=native", CONTRACT)
+# With these a header needs no attributes, and the compiler vectorises the plain C as widely.
+PROMISES = {
+    "AVX_VNNI": ["-march=haswell", "-mavxvnni"],
+    "AVX512": ["-march=skylake-avx512", "-mprefer-vector-width=512"],
+    "AVX512_VNNI": ["-march=cascadelake"],
+}
 # Flags that let a compiler assume more of floats than IEEE 754 says. Some also flush subnormals.
 LOOSE = {
     "fast-math": ["-ffast-math"],
@@ -76,6 +85,11 @@ def all_targets():
             targets[f"{name}-{kind}"] = compiler.flags("-O2", *flags).isa(native_isas()[-1])
         for level in "0s":
             targets[f"{name}-O{level}-fast-math"] = compiler.flags(f"-O{level}", "-ffast-math")
+        for isa in newer_isas():
+            newer = with_processor(compiler, isa)
+            targets[f"{name}-{isa}-O0"] = newer.isa(isa)
+            targets[f"{name}-{isa}-fast-math"] = newer.flags("-O2", "-ffast-math", *INTEL).isa(isa)
+            targets[f"{name}-{isa}-native"] = newer.flags("-O3", *PROMISES[isa], CONTRACT)
         for isa in native_isas():
             loose = compiler.flags("-O2", "-ffast-math", *INTEL)
             if compiler is CLANG:

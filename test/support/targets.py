@@ -95,6 +95,20 @@ def cortex(core, clang=False):
     return Target((*compiler, *cpu), emulator, options=(f"--target=cortex-{core}",), linker=linker)
 
 
+# Bochs's first processor for each path, so that an instruction from a later one is a fault.
+BOCHS_CPUS = {"AVX512": "corei7_skylake_x", "AVX512_VNNI": "corei7_icelake_u"}
+
+
+def with_processor(target, isa):
+    """The target on a processor that has one of x86-64's paths: this one, if it does."""
+    if isa in native_isas():
+        return target
+    if isa == "AVX_VNNI":
+        return replace(target, linker=("gcc", SUPPORT / "avx_vnni.c"))
+    emulator = (sys.executable, SUPPORT / "bochs.py", BOCHS_CPUS[isa])
+    return replace(target, emulator=emulator).flags("-static")
+
+
 def other_paths(clang=False):
     """A target for each path that this processor may lack, and each way to pack for it."""
     native, arm = (CLANG, CLANG_AARCH64) if clang else (GCC, AARCH64)
@@ -102,9 +116,10 @@ def other_paths(clang=False):
     paths |= {f"aarch64-{name}": path.lowered("--target=aarch64") for name, path in paths.items()}
     paths |= {"DSP": cortex("m4", clang), "HELIUM": cortex("m55", clang), "SIMD128": WASM}
     paths["scalar"] = native.lowered("--target=scalar")
-    if "AVX2" in native_isas():
-        vnni = native.isa("AVX_VNNI").lowered("--target=x86-64")
-        paths["AVX_VNNI"] = replace(vnni, linker=("gcc", SUPPORT / "avx_vnni.c"))
+    for name in newer_isas():
+        paths[name] = with_processor(native.isa(name), name)
+        if "VNNI" in name:
+            paths[f"x86-64-{name}"] = paths[name].lowered("--target=x86-64")
     return paths
 
 
@@ -118,6 +133,12 @@ def native_isas():
         return ["PLAIN", "NEON"]
     flags = set(Path("/proc/cpuinfo").read_text().split())
     return ["PLAIN", *(name for name, needs in X86_PATHS.items() if needs <= flags)]
+
+
+def newer_isas():
+    """The paths after AVX2 that can run here, if only under emulation."""
+    native = native_isas()
+    return ["AVX_VNNI"] * ("AVX2" in native) + list(BOCHS_CPUS) * ("SSE2" in native)
 
 
 def flags_in_turn(turn, chosen=None):
