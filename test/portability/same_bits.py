@@ -87,6 +87,7 @@ def all_targets():
             targets[f"{name}-O{level}-fast-math"] = compiler.flags(f"-O{level}", "-ffast-math")
         for isa in newer_isas():
             newer = with_processor(compiler, isa)
+            targets[f"{name}-{isa}-chosen"] = newer.flags("-O2")
             targets[f"{name}-{isa}-O0"] = newer.isa(isa)
             targets[f"{name}-{isa}-fast-math"] = newer.flags("-O2", "-ffast-math", *INTEL).isa(isa)
             targets[f"{name}-{isa}-native"] = newer.flags("-O3", *PROMISES[isa], CONTRACT)
@@ -133,10 +134,15 @@ def models(graph_count):
             yield sample.name, sample.text, [UNFUSED] if (index + seed) % 3 == 2 else []
 
 
-def lower_models(scratch, graph_count, mode, only="", *packing):
+def models_in(files):
+    for index, file in enumerate(files):
+        yield re.sub(r"\W", "_", f"m{index}_{file.stem}"), file, []
+
+
+def lower_models(scratch, graph_count, mode, only="", *packing, files=()):
     return [
         lower(text, scratch / f"{name}.h", *options, mode, *packing)
-        for name, text, options in models(graph_count)
+        for name, text, options in (models_in(files) if files else models(graph_count))
         if re.match(only, name)
     ]
 
@@ -157,18 +163,23 @@ def main():
     parser.add_argument("--graphs", type=int, default=1, help="random graphs of each family")
     parser.add_argument("--optimize", choices=["speed", "size"], default="speed")
     parser.add_argument("--models", default="", metavar="REGEX")
+    parser.add_argument("--files", nargs="+", type=Path, default=(), help="in place of the models")
+    parser.add_argument("--runs", type=int, help="of each model, if not all 24")
+    parser.add_argument("--baseline", default="tcc", help="a faster build, for large models")
     options = parser.parse_intermixed_args()
 
     @cache
     def packed(*packing):
         folder = options.scratch.joinpath(*(word.partition("=")[2] for word in packing))
         mode = f"--optimize={options.optimize}"
-        return lower_models(folder, options.graphs, mode, options.models, *packing)
+        return lower_models(
+            folder, options.graphs, mode, options.models, *packing, files=options.files
+        )
 
     headers = packed()
-    baseline = Program(headers, TCC)
+    baseline = Program(headers, (targets | {"tcc": TCC})[options.baseline])
     rng = np.random.default_rng(1)
-    runs = [draw_runs(rng, signature) for signature in baseline.signatures]
+    runs = [draw_runs(rng, signature)[: options.runs] for signature in baseline.signatures]
     expected = baseline.run(runs)
     failures = 0
     for name in options.targets:
@@ -181,7 +192,8 @@ def main():
             ]
         except ToolError as error:
             complaints = [str(error)]
-        print(f"{name}:", "\n".join(complaints) or f"{len(headers)} models as with tcc", flush=True)
+        agreement = f"{len(headers)} models as with {options.baseline}"
+        print(f"{name}:", "\n".join(complaints) or agreement, flush=True)
         failures += len(complaints)
     return failures > 0
 

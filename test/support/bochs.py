@@ -70,7 +70,12 @@ def build_firmware(rom, saved_registers):
         "MEMORY_END": MEMORY_END,
         "SAVED_REGISTERS": saved_registers,
     }
-    command = ["gcc", "-nostdlib", "-static", "-Wl,--oformat=binary,--build-id=none,-e0"]
+    command = [
+        "x86_64-linux-gnu-gcc",
+        "-nostdlib",
+        "-static",
+        "-Wl,--oformat=binary,--build-id=none,-e0",
+    ]
     command += [f"-D{name}={value}" for name, value in names.items()]
     subprocess.run([*command, Path(__file__).with_suffix(".S"), "-o", rom], check=True)
 

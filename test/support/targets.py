@@ -104,7 +104,8 @@ def with_processor(target, isa):
     if isa in native_isas():
         return target
     if isa == "AVX_VNNI":
-        return replace(target, linker=("gcc", SUPPORT / "avx_vnni.c"))
+        trapping = target.flags("-include", str(SUPPORT / "avx_vnni.h"))
+        return replace(trapping, linker=("gcc", SUPPORT / "avx_vnni.c"))
     emulator = (sys.executable, SUPPORT / "bochs.py", BOCHS_CPUS[isa])
     return replace(target, emulator=emulator).flags("-static")
 
