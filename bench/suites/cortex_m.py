@@ -1,5 +1,6 @@
 """Instructions, flash and RAM on Cortex-M4 and M55, counted under qemu."""
 
+import sys
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,9 +13,9 @@ from bench.suites.models import corpus_models
 from bench.workspace import ROOT, make
 from bench.workspace import run as run_command
 
-GCC = "arm-none-eabi-gcc"
-# Each core's board, and where that has room for a program.
-BOARDS = {"m4": ("mps2-an386", 0x21000000), "m55": ("mps3-an547", 0x60000000)}
+sys.path.append(str(ROOT / "test" / "support"))
+from boards import ARM_GCC, BOARDS
+
 # Millions of instructions. No package has its source, so it is not built here.
 CMSIS_NN = {
     ("m4", "kws_ref_model"): 7.83,
@@ -32,18 +33,15 @@ class Build:
 
 
 def measure(settings: Settings, model: Model, core: str, mode: str) -> Build:
-    board, memory = BOARDS[core]
-    cpu = (f"-mcpu=cortex-{core}", "-mfloat-abi=hard")
+    board = BOARDS[core]
+    gcc = (ARM_GCC, *board.cpu_flags)
     header = mlgoc.header(settings, model.tflite, f"--target=cortex-{core}", f"--optimize={mode}")
-    code = model_object(header, GCC, *cpu, "-Os" if mode == "size" else "-O2")
-    placing = f"-Wl,--section-start=.vectors=0,-Ttext-segment={memory:#x}"
-    start = ROOT / "test" / "support" / "cortex_m.c"
-    program = program_for(code, GCC, *cpu, "--specs=rdimon.specs", start, placing)
-    emulator = ("qemu-system-arm", "-M", board, "-nodefaults", "-display", "none", "-semihosting")
-    answer = run_command(*emulator, "-icount", "shift=0", "-kernel", program).stdout
+    code = model_object(header, *gcc, "-Os" if mode == "size" else "-O2")
+    program = program_for(code, *board.linker)
+    answer = run_command(*board.emulator, "-icount", "shift=0", "-kernel", program).stdout
     digest, instructions = map(int, answer.split())
     check(digest, settings, model, ["--convolution=direct"] if mode == "size" else [])
-    alone = make("a.out", GCC, *cpu, "-nostdlib", "-emodel_run", code, "-lgcc")
+    alone = make("a.out", *gcc, "-nostdlib", "-emodel_run", code, "-lgcc")
     text, data, bss = map(int, run_command("arm-none-eabi-size", alone).stdout.split()[6:9])
     return Build(instructions / 1e6, text + data, data + bss)
 

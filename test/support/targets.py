@@ -5,6 +5,8 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from boards import ARM_GCC, BOARDS
+
 SUPPORT = Path(__file__).resolve().parent
 WARNINGS = ("-Wall", "-Wextra", "-Wpedantic", "-Werror")
 
@@ -73,16 +75,10 @@ WASM = Target(
     (Path(sys.prefix).with_name("test") / "bin" / "python", SUPPORT / "wasi.py"),
     options=("--target=wasm32",),
 )
-# Each core's board in qemu, and where that has room for a program.
-BOARDS = {"m4": ("mps2-an386", 0x21000000), "m55": ("mps3-an547", 0x60000000)}
 
 
 def cortex(core, clang=False):
-    board, memory = BOARDS[core]
-    cpu = (f"-mcpu=cortex-{core}", "-mfloat-abi=hard")
-    linker = ("arm-none-eabi-gcc", *cpu, "--specs=rdimon.specs", SUPPORT / "cortex_m.c")
-    linker += (f"-Wl,--section-start=.vectors=0,-Ttext-segment={memory:#x},-z,noexecstack",)
-    compiler = ("arm-none-eabi-gcc", "-std=c99", *WARNINGS)
+    compiler = (ARM_GCC, "-std=c99", *WARNINGS)
     if clang:
         compiler = (
             *CLANG.command,
@@ -91,8 +87,10 @@ def cortex(core, clang=False):
             "/usr/include/newlib",
             "-fshort-enums",
         )
-    emulator = ("qemu-system-arm", "-M", board, "-nodefaults", "-display", "none", "-semihosting")
-    return Target((*compiler, *cpu), emulator, options=(f"--target=cortex-{core}",), linker=linker)
+    board, options = BOARDS[core], (f"--target=cortex-{core}",)
+    return Target(
+        (*compiler, *board.cpu_flags), board.emulator, options=options, linker=board.linker
+    )
 
 
 # Bochs's first processor for each path, so that an instruction from a later one is a fault.
