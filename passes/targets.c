@@ -13,7 +13,7 @@ const IsaInfo isas[ISA_COUNT] = {
                 .is_promised = "defined(__ARM_FEATURE_MVE) && mlgo_knows_helium"},
 
     [SIMD128] = {"simd128", 9, PLAIN, .layouts = IN_PANELS | IN_ROWS, .lanes = 4,
-                 .accumulators = 8, .fused_accumulators = 8, .tile_width = 2,
+                 .accumulators = 8, .fused_accumulators = 8, .tile_width = 2, .dots_pairs = true,
                  .is_promised = "defined(__wasm__) && __clang_major__ >= 14"},
 
     [NEON] = {"neon", 2, PLAIN, .layouts = IN_PANELS | IN_ROWS, .lanes = 4,
@@ -30,11 +30,13 @@ const IsaInfo isas[ISA_COUNT] = {
                    .can_ask = "mlgo_has_hwcaps", .is_there = "cpu.hwcap & 1 << 20 && cpu.hwcap2 & 1 << 13"},
 
     [SSE2] = {"sse2", 3, PLAIN, .layouts = IN_PANELS | IN_ROWS, .lanes = 4,
-              .accumulators = 8, .fused_accumulators = 8, .tile_width = 2, .dot = UNSIGNED_DOT,
+              .accumulators = 8, .fused_accumulators = 8, .tile_width = 2,
+              .dot = UNSIGNED_DOT, .dots_pairs = true,
               .is_promised = "defined(__x86_64__) && defined(__SSE2__)"},
     [AVX2] = {"avx2", 4, SSE2, .adds_fma = true, .loads_halves = true,
               .layouts = IN_PANELS | IN_ROWS, .lanes = 8,
-              .accumulators = 10, .fused_accumulators = 12, .tile_width = 2, .dot = UNSIGNED_DOT,
+              .accumulators = 10, .fused_accumulators = 12, .tile_width = 2,
+              .dot = UNSIGNED_DOT, .dots_pairs = true,
               .is_promised = "defined(__AVX2__) && defined(__FMA__) && mlgo_has_wide_vectors",
               .can_ask = "mlgo_has_wide_vectors", .is_there = "cpu.saves_ymm && cpu.ebx & 1 << 5"},
     [AVX_VNNI] = {"avx_vnni", 12, AVX2, .only_for_bytes = true, .layouts = IN_PANELS, .lanes = 8,
@@ -43,7 +45,8 @@ const IsaInfo isas[ISA_COUNT] = {
                   .can_ask = "mlgo_has_wide_vectors && mlgo_knows_avx_vnni",
                   .is_there = "cpu.saves_ymm && cpu.ebx & 1 << 5 && cpu.next_eax & 1 << 4"},
     [AVX512] = {"avx512", 5, AVX2, .layouts = IN_PANELS, .lanes = 16,
-                .accumulators = 24, .fused_accumulators = 24, .tile_width = 4, .dot = UNSIGNED_DOT,
+                .accumulators = 24, .fused_accumulators = 24, .tile_width = 4,
+                .dot = UNSIGNED_DOT, .dots_pairs = true,
                 .is_promised = "defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)",
                 .can_ask = "mlgo_has_wide_vectors", .is_there = "cpu.has_avx512"},
     [AVX512_VNNI] = {"avx512_vnni", 6, AVX512, .only_for_bytes = true, .layouts = IN_PANELS, .lanes = 16,
@@ -98,6 +101,7 @@ Machine machine_for(const char *target, bool small) {
       machine.isas |= ONLY(isa);
       machine.lanes = isas[isa].lanes > machine.lanes ? isas[isa].lanes : machine.lanes;
       machine.has_dot[isas[isa].dot] = true;
+      machine.dots_pairs |= isas[isa].dots_pairs;
     }
   return machine;
 }

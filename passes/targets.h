@@ -53,6 +53,7 @@ typedef struct {
   /* Whether a product can take one factor from any lane of a vector. */
   bool multiplies_by_lane;
   Dot dot;
+  bool dots_pairs; /* whether it multiplies bytes as pairs of any 16-bit integers */
   /* For the preprocessor: whether the compiler's flags promise it, given the fallback's. */
   const char *is_promised;
   /* If a run can ask for it: for the preprocessor, whether that can be compiled; and the test, on
@@ -88,7 +89,7 @@ typedef struct {
   WeightLayout layout;
   IsaSet isas;
   int lanes; /* the most of any */
-  bool has_dot[MATRIX_DOT + 1];
+  bool has_dot[MATRIX_DOT + 1], dots_pairs;
 } Machine;
 
 Machine machine_for(const char *target, bool small);

@@ -24,7 +24,8 @@ static Facts facts_of(Emitter *e, Isa isa) {
       {"loads_halves", info->loads_halves},
       {"only_for_bytes", info->only_for_bytes},
       {"unsigned_dot", info->dot == UNSIGNED_DOT},
-      {"matrix_dot", info->dot == MATRIX_DOT}};
+      {"matrix_dot", info->dot == MATRIX_DOT},
+      {"dots_pairs", info->dots_pairs}};
   Facts facts = {0};
   for (size_t i = 0; i < COUNT_OF(of_isa); i++)
     PUSH(e->c, facts, of_isa[i]);

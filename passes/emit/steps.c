@@ -214,7 +214,7 @@ static void emit_kernel_call(Emitter *e, MlirOperation op, Values pointers) {
       assign_field(e, result(variable), format(c, "%s%s", group, name),
                    literal(e, c_type(e, "int"), spell_field(e, named.attribute)));
   }
-  call_kernel(e, e->isa, name_of(op) + sizeof "mlgo", NO_TYPE, VALUES(result(address)));
+  call_kernel(e, e->isa, kernel_of_step(op, e->isa), NO_TYPE, VALUES(result(address)));
 }
 
 static const char *function_name(Emitter *e, Isa isa, const char *name) {

@@ -28,6 +28,11 @@ Isa isa_of_step(MlirOperation step, Isa path) {
   return !has_paths(step) ? PLAIN : multiplies_bytes(step) ? path : isa_for_all(path);
 }
 
+const char *kernel_of_step(MlirOperation step, Isa isa) {
+  return isas[isa].dots_pairs && get_int(step, "square_rows") ? "byte_winograd"
+                                                              : name_of(step) + strlen("mlgo.");
+}
+
 const char *layer_kind_name(int kind) {
   return NAMES("float_layers", "byte_layers", "listed_layers", "unlisted_layers", "sparse_layers",
                "unsparse_layers", "padded_layers", "unpadded_layers", "residual_layers",

@@ -19,6 +19,8 @@ bool has_paths(MlirOperation step);
 bool multiplies_bytes(MlirOperation step);
 /* Whose code it runs on a path. */
 Isa isa_of_step(MlirOperation step, Isa path);
+/* The name of the kernel that it calls there. */
+const char *kernel_of_step(MlirOperation step, Isa isa);
 /* Whether it gives the same if `written` lies exactly over `read`. */
 bool works_in_place(MlirOperation step, MlirValue read, MlirValue written);
 /* A loop that only copies contiguous elements. */

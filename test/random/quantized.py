@@ -1,6 +1,7 @@
 """Int8 graphs that the compiler replaces by tables, by shorter forms or by float arithmetic."""
 
 import numpy as np
+from convolutions import draw_operands, finish_layer
 from elements import random_values
 
 
@@ -65,3 +66,31 @@ def byte_kernels(d):
         d.requantize(product, d.pick("i8", "i16"), d.between(32, 38)),
         d.requantize(d.input((40,), "i32"), "i32", d.between(32, 60)),
     ]
+
+
+def loud_squares(d):
+    """Sums at the most that Winograd's method can hold in 32 bits, and just beyond."""
+    x = d.input((1, 8, 8, d.pick(112, 116)), "i8")
+    d.draws[x.name] = lambda _: d.rng.choice(np.int8(d.pick([127], [-128], [-128, 127])), x.shape)
+    weights = d.rng.choice([127, -128], (16, 1, 1, 1)) * np.ones((1, 3, 3, x.shape[3]), int)
+    weights[0] = d.rng.choice([127, -128], weights.shape[1:])
+    bias = d.parameter([16], "i32")
+    zero_points = (d.zero_point("i8"), 0)
+    d.results.append(d.conv2d(x, d.const(weights, "i8"), bias, zero_points=zero_points, pad=[1] * 4))
+
+
+def square_layers(d):
+    """int8 3x3 layers: squares whole and cut off, in one band and in several, and in pieces."""
+    size, depths = d.pick(((7, 9), (32, 64, 72, 96)), ((11, 18), (16, 24, 40)), ((21, 37), (12, 16)))
+    x = d.input((d.pick(1, 1, 2), d.between(*size), d.between(*size), d.pick(*depths)), "i8")
+    channels = d.pick(16, 16, 24, 32, 96 if x.shape[1] < 10 else 40)
+    for _ in range(d.pick(1, 1, 2)):
+        pad = d.pick([1] * 4, [d.between(0, 3) for _ in range(4)])
+        weights, bias, zero_points = draw_operands(d, x, (channels, 3, 3, x.shape[3]), channels)
+        y = d.conv2d(x, weights, bias, pad=pad, zero_points=zero_points)
+        x = finish_layer(d, x, y, 9 * x.shape[3])
+    d.results.append(x)
+
+
+def byte_squares(d):
+    d.pick(loud_squares, *[square_layers] * 3)(d)

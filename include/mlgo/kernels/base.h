@@ -165,6 +165,13 @@ mlgo_always mlgo_index mlgo_round_up(mlgo_index a, mlgo_index b) {
   return mlgo_divide_up(a, b) * b;
 }
 
+/* For the end of a long loop: gcc copies the body of one that it knows to run twice. */
+mlgo_always mlgo_index mlgo_unknown(mlgo_index count) {
+  if (count > 1)
+    mlgo_hide(count);
+  return count;
+}
+
 /* Keeps a loop from becoming a call of memcpy or memset. */
 #if mlgo_gnu
 #define mlgo_keep_loop() __asm__ volatile("")

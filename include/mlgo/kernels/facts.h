@@ -11,6 +11,7 @@ enum { mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 2 }
 #define mlgo_only_for_bytes 0
 #define mlgo_unsigned_dot 0
 #define mlgo_matrix_dot 0
+#define mlgo_dots_pairs 0
 
 /* The kinds of layer that the path has. */
 #define mlgo_float_layers 1

@@ -11,3 +11,7 @@
 #include "lanes/transpose.h"
 #include "lanes/tree_scan.h"
 #include "lanes/winograd.h"
+
+#if mlgo_dots_pairs
+#include "lanes/byte_winograd.h"
+#endif

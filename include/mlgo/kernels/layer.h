@@ -51,7 +51,8 @@ typedef struct {
   mlgo_index granule;     /* tables and panels are padded to a multiple of this many words */
   mlgo_index plane_bytes; /* if not 0, framed bytes may be split in planes, this far apart */
   mlgo_index band;        /* rows of output computed together */
-  mlgo_index piece;       /* if not 0, a compact kernel takes this many bytes of a row at a time */
+  mlgo_index piece;       /* if not 0, this many bytes of a window's row are taken at a time */
+  mlgo_index square_rows; /* if not 0, the band of lanes/byte_winograd.h, for paths that have it */
   mlgo_index abreast;     /* adjacent pixels that a depthwise kernel treats as one */
 } mlgo_tiling;
 

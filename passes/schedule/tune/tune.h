@@ -47,6 +47,9 @@ typedef struct {
 
 extern const Kernels tiled_kernels, compact_kernels;
 
+/* byte_squares.c. Gives the bytes of workspace, or 0 if the direct method stays. */
+int64_t plan_byte_squares(Fusion *fusion);
+
 /* join_pixels.c. Returns the convolution, or what replaces it. */
 MlirOperation join_pixels(Compilation *c, MlirOperation conv, int lanes);
 

@@ -78,7 +78,9 @@ static void tune(Compilation *c, const Machine *machine, MlirOperation conv) {
   }
   if (layer->tiling.packed)
     packed = packed_weights(c, kernels, &fusion, packed, &weights);
-  const int64_t workspace_bytes = kernels->choose_workspace(c, layer, packed);
+  int64_t workspace_bytes = kernels->choose_workspace(c, layer, packed);
+  if (is_tiled && machine->dots_pairs && !c->options.direct_convolution)
+    workspace_bytes = larger(workspace_bytes, plan_byte_squares(&fusion));
   const MlirValue scales = layer->epilogue.rescale ? pack_scales(c, &fusion) : NO_VALUE;
   const MlirValue all[] = {operand(conv, 0),
                            packed,
