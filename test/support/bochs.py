@@ -16,7 +16,13 @@ from pathlib import Path
 # The memory holds the firmware's words, the stack, the program, its input, the heap and the output.
 # More of it makes Bochs slow to start.
 IMAGE, STACK, OUTPUT, MEMORY_END = 1 << 20, (4 << 20) - 4096, 192 << 20, 256 << 20
-PT_LOAD, AT_PAGESZ, AT_RANDOM = 1, 6, 25
+PT_LOAD, PF_X, AT_PAGESZ, AT_RANDOM = 1, 1, 6, 25
+# EVEX vpextrw to memory: the opcode, the address, a displacement of one byte and the lane.
+SHORT_VPEXTRW = re.compile(
+    rb"(\x62[\x03\x13\x23\x33\x43\x53\x63\x73\x83\x93\xa3\xb3\xc3\xd3\xe3\xf3][\x7d\xfd]\x08\x15)"
+    rb"([\x44\x4c\x54\x5c\x64\x6c\x74\x7c].|[\x40-\x7f])(.)(.)",
+    re.DOTALL,
+)
 
 CONFIGURATION = """
 cpu: model={cpu}, reset_on_triple_fault=0, ips=1000000000
@@ -31,6 +37,21 @@ log: log
 panic: action=fatal
 info: action=ignore, cpu0=report
 """
+
+
+def jump(source, target):
+    return struct.pack("<Bi", 0xE9, target - (source + 5))
+
+
+def avoid_short_vpextrw(memory, start, end):
+    """Bochs 2.7 forgets to double that instruction's short displacement. So each one in this code
+    becomes a jump to a copy that has a long one."""
+    for found in list(SHORT_VPEXTRW.finditer(bytes(memory), start, end)):
+        opcode, address, displacement, lane = found.groups()
+        doubled = struct.pack("<i", 2 * int.from_bytes(displacement, signed=True))
+        memory[found.start() : found.start() + 5] = jump(found.start(), len(memory))
+        memory += opcode + bytes([address[0] + 0x40]) + address[1:] + doubled + lane
+        memory += jump(len(memory), found.end())
 
 
 def memory_image(elf, arguments, stdin):
@@ -48,12 +69,17 @@ def memory_image(elf, arguments, stdin):
         return struct.pack(f"<{len(values)}Q", *values)
 
     entry, table, row_size, rows = struct.unpack_from("<24xQQ14xHH", elf)
+    code = []
     for row in range(table, table + rows * row_size, row_size):
-        kind, offset, address, stored, size = struct.unpack_from("<I4xQQ8xQQ", elf, row)
+        kind, flags, offset, address, stored, size = struct.unpack_from("<IIQQ8xQQ", elf, row)
         if kind == PT_LOAD:
             if address <= STACK:
                 sys.exit("bochs.py: link the program with -static")
             place(address, elf[offset : offset + stored].ljust(size, b"\0"))
+            if flags & PF_X:
+                code.append((address, address + size))
+    for bounds in code:
+        avoid_short_vpextrw(memory, *bounds)
     argv = [append(os.fsencode(word) + b"\0") for word in arguments]
     place(STACK, words(len(argv), *argv, 0, 0, AT_PAGESZ, 4096, AT_RANDOM, entry, 0, 0))
     start, end = append(stdin), len(memory)
