@@ -11,6 +11,7 @@ from pathlib import Path
 from bench import chart, machine, report
 from bench.settings import Settings
 from bench.suites import (
+    builds,
     cortex_m,
     generated,
     memory,
@@ -38,6 +39,7 @@ SUITES = {
     "wasm": wasm.run,
     "scale": scale.run,
     "memory": memory.run,
+    "builds": builds.run,
 }
 CHARTED = "models"
 PEERS = ["litert", "iree", "onnxruntime", "openvino", "ncnn", "emx", "xla", "loops", "tflm"]

@@ -22,7 +22,7 @@ def program_for(model: Path, linker: str, *flags: Word) -> Path:
 
 def check(digest: int, settings: Settings, model: Model, options: Sequence[str] = ()) -> None:
     """Outputs must have the bits that this processor gives without any rewrite."""
-    header = mlgoc.header(settings, model.tflite, "--disable=all", *options)
+    header = mlgoc.header(settings, model.file, "--disable=all", *options)
     program = program_for(model_object(header, "gcc", "-O0"), "gcc")
     if digest != int(run(program).stdout.split()[0]):
         raise Failure("its outputs differ from this processor's")

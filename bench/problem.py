@@ -56,7 +56,7 @@ class Model:
 
     def __init__(self, name: str, tflite: Path) -> None:
         flat = schema.ModelT.InitFromPackedBuf(tflite.read_bytes())
-        self.name, self.tflite = name, _repaired(flat) or tflite
+        self.name, self.file = name, _repaired(flat) or tflite
         signature = (flat.signatureDefs or [None])[0]
         graph = flat.subgraphs[signature.subgraphIndex if signature else 0]
         names = {i.tensorIndex: i.name.decode() for i in signature.inputs} if signature else {}
@@ -76,12 +76,20 @@ class Model:
         )
 
     def tosa(self) -> Path:
-        converter = "tosa-converter-for-tflite"
-        return PEERS.make("model.mlir", converter, self.tflite, "--text", "-o", "model.mlir")
+        return tosa_of(self.file)
 
-    def converts(self) -> bool:
-        """The converter leaves in place the TFLite operators that it cannot express."""
-        return '"tfl.' not in self.tosa().read_text()
+
+def tosa_of(tflite: Path) -> Path:
+    converter = "tosa-converter-for-tflite"
+    return PEERS.convert("model.mlir", converter, tflite, "--text", "-o", "model.mlir")
+
+
+def converts(file: Path) -> bool:
+    """The converter leaves in place the TFLite operators that it cannot express."""
+    try:
+        return file.suffix == ".tflite" and '"tfl.' not in tosa_of(file).read_text()
+    except Failure:
+        return False
 
 
 def _repaired(flat: Any) -> Path | None:
@@ -214,12 +222,12 @@ def invoke(interpreter: Any, row: list[Array]) -> Array:
 def _reference_outputs(model: Model, columns: list[Array]) -> Array:
     def fill(directory: Path) -> None:
         interpreter = Interpreter(
-            str(model.tflite), experimental_op_resolver_type=OpResolverType.BUILTIN_REF
+            str(model.file), experimental_op_resolver_type=OpResolverType.BUILTIN_REF
         )
         interpreter.allocate_tensors()
         outputs = [invoke(interpreter, list(row)) for row in zip(*columns, strict=True)]
         np.save(directory / "expected.npy", outputs)
 
     rows = [file_of("column", column.tobytes()) for column in columns]
-    key = [model.tflite, *rows, ROOT / "requirements" / "bench.txt"]
+    key = [model.file, *rows, ROOT / "requirements" / "bench.txt"]
     return np.asarray(np.load(cached(key, fill) / "expected.npy"))

@@ -12,6 +12,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 CACHE = ROOT / "build" / "bench-cache"
 HARNESS = ROOT / "bench" / "harness"
+REFUSAL = "refusal.txt"
+# A converter gets ten minutes of processor time.
+TIME_LIMIT = ["prlimit", "--cpu=600", "--core=0"]
 
 # In a command, a Path is an input, known by its content; a str is known by its text.
 Word = str | Path
@@ -90,6 +93,21 @@ def cached(key: Iterable[Word], fill: Callable[[Path], object]) -> Path:
     return directory
 
 
+def converted(key: Iterable[Word], convert: Callable[[Path], object]) -> Path:
+    """As `cached`, for a peer's converter. Its refusal is kept too, since one may take minutes."""
+
+    def fill(directory: Path) -> None:
+        try:
+            convert(directory)
+        except Failure as failure:
+            (directory / REFUSAL).write_text(str(failure))
+
+    directory = cached(key, fill)
+    if (directory / REFUSAL).exists():
+        raise Failure((directory / REFUSAL).read_text())
+    return directory
+
+
 def make(product: str, *command: Word, needs: Sequence[Word] = ()) -> Path:
     """The file that a command writes to its working directory."""
     return cached([*command, *needs], lambda at: run(*command, directory=at)) / product
@@ -122,6 +140,10 @@ class Venv:
 
     name: str
 
+    @property
+    def pins(self) -> Path:
+        return ROOT / "requirements" / f"{self.name}.txt"
+
     def tool(self, name: str) -> str:
         return str(_install(self.name) / "bin" / name)
 
@@ -129,11 +151,14 @@ class Venv:
         return next(_install(self.name).glob(f"lib/python*/site-packages/{name}"))
 
     def make(self, product: str, tool: str, *arguments: Word) -> Path:
-        pins = ROOT / "requirements" / f"{self.name}.txt"
-        directory = cached(
-            [pins, tool, *arguments], lambda at: run(self.tool(tool), *arguments, directory=at)
-        )
-        return directory / product
+        command = [self.tool(tool), *arguments]
+        key = [self.pins, tool, *arguments]
+        return cached(key, lambda at: run(*command, directory=at)) / product
+
+    def convert(self, product: str, tool: str, *arguments: Word) -> Path:
+        command = [self.tool(tool), *arguments]
+        key = [self.pins, tool, *arguments]
+        return converted(key, lambda at: run(*command, directory=at, under=TIME_LIMIT)) / product
 
 
 @cache

@@ -18,11 +18,13 @@ WORKER = Path(__file__).with_name("litert_worker.py")
 
 
 def contestants(problem: Problem, avx2_only: bool) -> list[Contestant]:
-    tflite = problem.model.tflite
+    tflite = problem.model.file
 
     def build(resolver: str) -> Session:
         library = link(problem, HARNESS / "python.c", shared=True)
         command = [sys.executable, "-P", str(WORKER), str(library), str(tflite), resolver]
         return harness(problem, command, avx2_only=avx2_only)
 
+    if tflite.suffix != ".tflite":
+        return []
     return [Contestant(LABEL, name, partial(build, each)) for name, each in RESOLVERS.items()]

@@ -14,7 +14,8 @@ def contestants(problem: Problem, avx2_only: bool) -> list[Contestant]:
     def build(form: str) -> Session:
         library = next(PEERS.package("openvino").glob("libs/libopenvino_c.so.*"))
         program = link(problem, HARNESS / "openvino.c", *shared_library(library))
-        file = onnx_file(problem.model) if form == "ONNX" else problem.model.tflite
+        file = onnx_file(problem.model) if form == "ONNX" else problem.model.file
         return harness(problem, [program], file, avx2_only=avx2_only)
 
-    return [Contestant(LABEL, form, partial(build, form)) for form in (".tflite", "ONNX")]
+    forms = [".tflite", "ONNX"] if problem.model.file.suffix == ".tflite" else ["ONNX"]
+    return [Contestant(LABEL, form, partial(build, form)) for form in forms]

@@ -23,7 +23,6 @@ int ov_tensor_data(Handle tensor, void **data);
 const char *ov_get_last_err_msg(void);
 
 static Handle request;
-static void *output;
 
 static void check(int status) {
   if (status)
@@ -58,14 +57,17 @@ void contestant_open(char **arguments, void **inputs) {
     check(ov_infer_request_get_input_tensor_by_index(request, (size_t)i, &tensor));
     check(ov_tensor_data(tensor, &inputs[i]));
   }
-  check(ov_infer_request_get_output_tensor_by_index(request, 0, &tensor));
-  check(ov_tensor_data(tensor, &output));
 }
 
 void contestant_run(void) {
   check(ov_infer_request_infer(request));
 }
 
+/* The output of a branch has no place until it is computed. */
 const void *contestant_output(void) {
+  Handle tensor;
+  void *output;
+  check(ov_infer_request_get_output_tensor_by_index(request, 0, &tensor));
+  check(ov_tensor_data(tensor, &output));
   return output;
 }

@@ -35,7 +35,7 @@ class Build:
 def measure(settings: Settings, model: Model, core: str, mode: str) -> Build:
     board = BOARDS[core]
     gcc = (ARM_GCC, *board.cpu_flags)
-    header = mlgoc.header(settings, model.tflite, f"--target=cortex-{core}", f"--optimize={mode}")
+    header = mlgoc.header(settings, model.file, f"--target=cortex-{core}", f"--optimize={mode}")
     code = model_object(header, *gcc, "-Os" if mode == "size" else "-O2")
     program = program_for(code, *board.linker)
     answer = run_command(*board.emulator, "-icount", "shift=0", "-kernel", program).stdout

@@ -31,7 +31,7 @@ def run(settings: Settings) -> Results:
 def _row(model: Model, settings: Settings) -> dict[str, str]:
     instance = scratch = live = tensors = arena = None
     try:
-        header = mlgoc.header(settings, model.tflite)
+        header = mlgoc.header(settings, model.file)
         program = make("a.out", "gcc", "-O1", "-include", header, file_of("sizes.c", SIZES))
         instance, scratch = map(int, run_command(program).stdout.split())
         live = _bytes_after("peak of live tensors:", header.read_text())
@@ -39,7 +39,7 @@ def _row(model: Model, settings: Settings) -> dict[str, str]:
         settings.note_failure(f"{model.name}, memory", failure, ours=True)
     if "tflm" in settings.peers:
         try:
-            log = run_command(sys.executable, "-c", ARENA, model.tflite).stderr
+            log = run_command(sys.executable, "-c", ARENA, model.file).stderr
             tensors = _bytes_after("Arena allocation head", log)
             arena = _bytes_after("Arena allocation total", log)
         except Failure as failure:

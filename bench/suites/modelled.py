@@ -69,7 +69,7 @@ def _sums_products(loop: list[Instruction]) -> bool:
 
 def _measure(settings: Settings, model: Model, core: Core, compiler: str) -> Measure:
     gcc = f"{core.triple}-linux-gnu-gcc"
-    header = mlgoc.header(settings, model.tflite, f"--target={core.triple.replace('_', '-')}")
+    header = mlgoc.header(settings, model.file, f"--target={core.triple.replace('_', '-')}")
     command = [gcc] if compiler == "gcc" else [compiler, f"--target={core.triple}-linux-gnu"]
     program = program_for(model_object(header, *command, "-O2"), gcc, "-static")
     output, instructions = trace([f"qemu-{core.triple}", "-cpu", core.emulated], program)

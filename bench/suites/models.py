@@ -5,8 +5,8 @@ from statistics import median
 
 from bench import machine
 from bench.contestants import emx, iree, litert, mlgoc, ncnn, onnxruntime, openvino
-from bench.problem import Model, random_problem
-from bench.race import Standings, race
+from bench.problem import Model, Problem, random_problem
+from bench.race import Contestant, Standings, race
 from bench.report import (
     Results,
     averages,
@@ -77,22 +77,24 @@ def _headline(native: list[Outcome], held: list[Outcome]) -> str:
     return bullet(text + (f" Held to AVX2: {averages(_speedups(held))}." if held else ""))
 
 
-def _race(model: Model, settings: Settings, avx2_only: bool) -> Outcome:
-    problem = random_problem(model)
+def runtimes(problem: Problem, settings: Settings, avx2_only: bool = False) -> list[Contestant]:
     trap = avx2_only and machine.has("cpuid_fault")
-    field = mlgoc.contestants(problem, model.tflite, settings, "AVX2" if avx2_only else "")
-    field += settings.entered(
+    return settings.entered(
         {
             "litert": lambda: litert.contestants(problem, trap),
             "onnxruntime": lambda: onnxruntime.contestants(problem, trap),
             "openvino": lambda: openvino.contestants(problem, trap),
             "ncnn": lambda: ncnn.contestants(problem, trap),
-            "iree": lambda: (
-                iree.contestants(problem, model.tosa(), avx2_only) if model.converts() else []
-            ),
-            "emx": lambda: [] if avx2_only else emx.contestants(problem),
+            "iree": lambda: iree.contestants(problem, avx2_only),
         }
     )
+
+
+def _race(model: Model, settings: Settings, avx2_only: bool) -> Outcome:
+    problem = random_problem(model)
+    field = mlgoc.contestants(problem, model.file, settings, "AVX2" if avx2_only else "")
+    field += runtimes(problem, settings, avx2_only)
+    field += settings.entered({"emx": lambda: [] if avx2_only else emx.contestants(problem)})
     return Outcome(model, race(problem, field, settings), machine.peak(model.arithmetic, avx2_only))
 
 

@@ -70,7 +70,7 @@ def _race(problem: Problem, folder: Path, settings: Settings) -> Standings:
             "litert": lambda: litert.contestants(problem, avx2_only=False),
             "xla": lambda: xla.contestants(problem, folder / "saved_model"),
             # IREE's TOSA front end refuses casts to i64, so stock MLIR takes that first step.
-            "iree": lambda: iree.contestants(problem, loops.to_linalg(tosa), avx2_only=False),
+            "iree": lambda: iree.contestants(problem, False, loops.to_linalg(tosa)),
             "loops": lambda: loops.contestants(problem, tosa),
         }
     )

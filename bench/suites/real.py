@@ -1,4 +1,4 @@
-"""Published and exported models, each against its own framework, and the time to lower them."""
+"""Published and exported models, each against the fastest runtime, and the time to lower them."""
 
 import json
 from dataclasses import dataclass
@@ -10,8 +10,7 @@ import numpy as np
 import onnxruntime
 from ai_edge_litert.interpreter import Interpreter, OpResolverType
 
-from bench.contestants import litert, mlgoc
-from bench.contestants import onnxruntime as runtime
+from bench.contestants import mlgoc
 from bench.problem import (
     FLOAT_TOLERANCE,
     QUANTIZED_TOLERANCE,
@@ -21,7 +20,7 @@ from bench.problem import (
     Tensor,
     invoke,
 )
-from bench.race import Contestant, race
+from bench.race import race
 from bench.report import (
     Results,
     averages,
@@ -35,6 +34,7 @@ from bench.report import (
     times,
 )
 from bench.settings import Settings
+from bench.suites.models import RUNTIMES, runtimes
 from bench.workspace import ROOT, Failure, Venv, cost
 from bench.workspace import run as run_command
 
@@ -45,6 +45,7 @@ HELD_OUT = [
     *("face_landmark", "palm_detection_lite", "selfie_segmentation", "hey_jarvis", "ocr_rec"),
     *("minilm_quantized", "torch_gru", "sklearn_mlp", "sklearn_forest"),
 ]
+TABULAR = ("sklearn_", "lightgbm", "xgboost")
 SMALL_BYTES, SMALL_SECONDS = 1_000_000, 0.2
 
 
@@ -53,10 +54,14 @@ class RealModel:
     """What the harness needs of a Model. Every output is computed, and the first is checked."""
 
     name: str
-    tflite: Path  # or ONNX
+    file: Path
     inputs: list[Tensor]
     output: Tensor
     quantized: bool
+
+    @property
+    def arithmetic(self) -> str:
+        return "int8" if self.quantized else "f32"
 
 
 def describe(file: Path, options: list[str], settings: Settings) -> RealModel:
@@ -71,21 +76,21 @@ def describe(file: Path, options: list[str], settings: Settings) -> RealModel:
 
 def _expected(model: RealModel, columns: list[Array]) -> Array:
     rows = [list(row) for row in zip(*columns, strict=True)]
-    if model.tflite.suffix == ".tflite":
+    if model.file.suffix == ".tflite":
         resolver = OpResolverType.BUILTIN_REF if model.quantized else OpResolverType.AUTO
-        interpreter = Interpreter(str(model.tflite), experimental_op_resolver_type=resolver)
+        interpreter = Interpreter(str(model.file), experimental_op_resolver_type=resolver)
         interpreter.allocate_tensors()
         return np.array([invoke(interpreter, row) for row in rows], float)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # more would sum in another order, and break ties otherwise
     options.add_session_config_entry("session.x64quantprecision", "1")
-    session = onnxruntime.InferenceSession(model.tflite, options)
+    session = onnxruntime.InferenceSession(model.file, options)
     feeds = [{t.name: np.array(v) for t, v in zip(model.inputs, row, strict=True)} for row in rows]
     return np.array([session.run([model.output.name], feed)[0] for feed in feeds], float)
 
 
 def real_problem(model: RealModel) -> Problem:
-    with np.load(f"{model.tflite}.npz") as stored:
+    with np.load(f"{model.file}.npz") as stored:
         count = max(map(len, stored.values()))
         columns = [np.resize(stored[t.name], (count, *t.shape)) for t in model.inputs]
     expected = _expected(model, columns).reshape(count, -1)
@@ -94,24 +99,17 @@ def real_problem(model: RealModel) -> Problem:
 
     def check(outputs: Array, ours: bool) -> None:
         error = np.abs(outputs.reshape(count, -1) - expected).mean() / spread
-        if ours and not error <= tolerance:
+        if not error <= tolerance:
             raise Failure(f"outputs are off by {error:.2g} of their spread; {tolerance} is allowed")
 
     return Problem(cast(Model, model), columns, check)
 
 
-def peers(problem: Problem, settings: Settings) -> list[Contestant]:
-    file = problem.model.tflite
-    if file.suffix == ".tflite":
-        return settings.entered({"litert": lambda: litert.contestants(problem, avx2_only=False)})
-    return settings.entered({"onnxruntime": lambda: runtime.contestants(problem, False, file)})
-
-
 def _measure(file: Path, options: list[str], settings: Settings) -> tuple[dict[str, str], float]:
     model = describe(file, options, settings)
     problem = real_problem(model)
-    field = mlgoc.contestants(problem, file, settings, options=options) + peers(problem, settings)
-    standings = race(problem, field, settings)
+    field = mlgoc.contestants(problem, file, settings, options=options)
+    standings = race(problem, field + runtimes(problem, settings), settings)
     speedup = quotient(standings.fastest_peer(), standings.our_slowest())
 
     size = file.stat().st_size
@@ -124,7 +122,7 @@ def _measure(file: Path, options: list[str], settings: Settings) -> tuple[dict[s
     return {
         "µs per run": file.name + (" †" if file.stem in HELD_OUT else ""),
         **{label: microseconds(time) for label, time in standings.ours.items()},
-        "framework": microseconds(standings.fastest_peer()),
+        **{label: microseconds(standings.peers.get(label)) for label in RUNTIMES},
         "speed-up": times(speedup),
         "file": figure(size / 1e6, " MB"),
         "lowering": f"**{seconds(lowering)}**" if is_slow else seconds(lowering),
@@ -154,6 +152,10 @@ def run(settings: Settings) -> Results:
         return Results({})
     speedups = {name: speedup for name, speedup in speedups.items() if speedup}
     block = f"{table(rows)}\n\n{summary(speedups)}" if speedups else table(rows)
+    sizeable = {name: speedup for name, speedup in speedups.items() if not name.startswith(TABULAR)}
+    if sizeable:
+        block += "\n\nWithout the tabular models, on which a call is much of a runtime's cost. "
+        block += summary(sizeable)
     if held := {name: speedups[name] for name in HELD_OUT if name in speedups}:
         block += f"\n\nHeld out of tuning, and marked †. {summary(held)}"
     return Results(
@@ -164,7 +166,6 @@ def run(settings: Settings) -> Results:
 def _headline(speedups: dict[str, float]) -> str:
     return bullet(
         f"- **Published models** compile as they are. On {len(speedups)}, such as "
-        "MediaPipe's, Silero VAD, MiniLM and tree ensembles, mlgoc's speed over their own "
-        "framework has "
-        f"{averages(speedups)}, and its worst is {times(min(speedups.values()))}."
+        "MediaPipe's, Silero VAD, MiniLM and tree ensembles, mlgoc's speed over the fastest "
+        f"runtime has {averages(speedups)}, and its worst is {times(min(speedups.values()))}."
     )

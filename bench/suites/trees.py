@@ -41,7 +41,7 @@ def _measure(name: str, folder: Path, settings: Settings) -> tuple[dict[str, str
     problem, file = _problem(name, folder, settings), folder / "model.onnx"
     field = mlgoc.contestants(problem, file, settings) + settings.entered(
         {
-            "onnxruntime": lambda: onnxruntime.contestants(problem, False, file),
+            "onnxruntime": lambda: onnxruntime.contestants(problem, False),
             "tl2cgen": lambda: tree_compilers.tl2cgen(problem, folder),
             "lleaves": lambda: tree_compilers.lleaves(problem, folder),
         }

@@ -22,7 +22,7 @@ TURN_MULTIPLY_ADDS = 20_000_000
 
 
 def _load(settings: Settings, model: Model, target: str) -> Callable[[int], object]:
-    code = model_object(mlgoc.header(settings, model.tflite, f"--target={target}"), *CLANG)
+    code = model_object(mlgoc.header(settings, model.file, f"--target={target}"), *CLANG)
     linking = ("-nostdlib", "-Wl,--no-entry,--export-all", file_of("repeat.c", REPEAT))
     module = make("m.wasm", *CLANG, *linking, code, "-o", "m.wasm")
     store = wasmtime.Store()

@@ -20,19 +20,6 @@ def pictures(rng, size, low, channels_first=False):
     return np.float32(rows.transpose(0, 3, 1, 2) if channels_first else rows)[:, None]
 
 
-def pages(rng, size):
-    """Lines of dark glyphs, each a few strokes, on a light page."""
-    rows = np.ones((4, *size))
-    for page in rows:
-        for top in range(12, size[0] - 24, 40):
-            for left in range(8, size[1] - 20, 14):
-                for at in np.flatnonzero(rng.random(3) < 0.6):
-                    page[top + 8 * at : top + 8 * at + 2, left : left + 10] = -1
-                for at in np.flatnonzero(rng.random(2) < 0.7):
-                    page[top : top + 18, left + 8 * at : left + 8 * at + 2] = -1
-    return np.float32(0.9 * rows[:, None, None] + rng.normal(0, 0.03, (4, 1, 3, *size)))
-
-
 def pixels(rng):
     return np.uint8(pictures(rng, (32, 32), 0, channels_first=True) * 255)
 
