@@ -159,6 +159,22 @@ class Refusals(ModelTest):
         ]:
             self.refuses(regressor(**changes), message)
 
+    def test_gates_past_the_range_of_exp(self):
+        """Softplus gates make this state grow, until ONNX Runtime's own formula overflows."""
+        rng = np.random.default_rng(3)
+        x, w, r = (np.float32(rng.normal(size=s)) for s in [(5, 2, 1), (1, 15, 1), (1, 15, 5)])
+        h, states, largest = np.zeros((2, 5)), [], 0
+        for inputs in np.float64(x) @ w[0].T:
+            sums = inputs[:, :10] + h @ r[0, :10].T
+            update, reset = np.hsplit(np.logaddexp(0, sums), 2)
+            candidate = np.tanh(inputs[:, 10:] + (reset * h) @ r[0, 10:].T)
+            h = (1 - update) * candidate + update * h
+            states.append([h])
+            largest = max(largest, sums.max())
+        self.assertGreater(largest, 100)
+        model = one_node("GRU", x.shape, w, r, activations=["Softplus", "Tanh"])
+        self.gives(model, [({"x0": x}, {"y0_0": np.float32(states)})], tolerance=1e-4)
+
     def test_attributes(self):
         image, weights = (1, 2, 6, 6), np.ones((2, 2, 3, 3), np.float32)
         ambiguous = {"ceil_mode": 1, "count_include_pad": 1, "dilations": [2, 2], "strides": [2, 2]}

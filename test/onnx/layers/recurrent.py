@@ -39,7 +39,7 @@ def _layer(s, kind, gates, functions, **attributes):
             # Its RNN takes parameters by direction, and not in order.
             choices = [name for name, count in ACTIVATIONS.items() if kind != "RNN" or not count]
             if kind == "GRU":
-                choices.remove("Softplus")  # an update gate far above 1 makes the state explode
+                choices.remove("Softplus")  # its own overflows as the state grows: see edges.py
             attributes |= _activations(s, ways * functions, choices)
     state_shape = (batch, ways, width) if batch_first else (ways, batch, width)
     return s.op(
