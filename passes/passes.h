@@ -27,6 +27,7 @@ bool fuse_loops(Compilation *c);
 bool skip_copies(Compilation *c);
 bool slide_windows(Compilation *c);
 bool vectorize_steps(Compilation *c);
+bool choose_paths(Compilation *c);
 bool share_kernels(Compilation *c);
 bool plan_memory(Compilation *c);
 bool spell_large_weights(Compilation *c);

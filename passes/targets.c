@@ -44,9 +44,8 @@ const IsaInfo isas[ISA_COUNT] = {
                   .is_promised = "defined(__AVXVNNI__)",
                   .can_ask = "mlgo_has_wide_vectors && mlgo_knows_avx_vnni",
                   .is_there = "cpu.saves_ymm && cpu.ebx & 1 << 5 && cpu.next_eax & 1 << 4"},
-    [AVX512] = {"avx512", 5, AVX2, .layouts = IN_PANELS, .lanes = 16,
+    [AVX512] = {"avx512", 5, AVX2, .not_for_bytes = true, .layouts = IN_PANELS, .lanes = 16,
                 .accumulators = 24, .fused_accumulators = 24, .tile_width = 4,
-                .dot = UNSIGNED_DOT, .dots_pairs = true,
                 .is_promised = "defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)",
                 .can_ask = "mlgo_has_wide_vectors", .is_there = "cpu.has_avx512"},
     [AVX512_VNNI] = {"avx512_vnni", 6, AVX512, .only_for_bytes = true, .layouts = IN_PANELS, .lanes = 16,
@@ -80,10 +79,6 @@ IsaSet with_fallbacks(Isa isa) {
 
 Isa best_within(IsaSet among, Isa isa) {
   return isa == PLAIN || among & ONLY(isa) ? isa : best_within(among, isas[isa].fallback);
-}
-
-Isa isa_for_all(Isa isa) {
-  return isas[isa].only_for_bytes ? isa_for_all(isas[isa].fallback) : isa;
 }
 
 const Target *find_target(const char *name) {

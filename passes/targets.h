@@ -42,8 +42,8 @@ typedef struct {
   const char *name; /* its primitives are in kernels/isa/NAME.h */
   int number;       /* the value of MLGO_ISA_NAME, which never changes */
   Isa fallback;     /* what it extends */
-  /* Only int8 layers gain by it, so other steps take the fallback's code. */
-  bool only_for_bytes;
+  /* Only int8 layers gain by it, or only other steps do. The rest take the fallback's code. */
+  bool only_for_bytes, not_for_bytes;
   bool adds_fma, loads_halves;
   unsigned layouts;
   int lanes;
@@ -67,9 +67,6 @@ extern const IsaInfo isas[ISA_COUNT];
 IsaSet with_fallbacks(Isa isa);
 /* The best of `among` that a processor with `isa` can run. */
 Isa best_within(IsaSet among, Isa isa);
-
-/* `isa`, or the nearest fallback that has code for every kind of step. */
-Isa isa_for_all(Isa isa);
 
 /* A family of processors, as --target names it. The first is the default. */
 typedef struct {

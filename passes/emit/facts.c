@@ -1,6 +1,7 @@
 /* Tells the kernels what the table of targets and the passes have settled: the values of
    kernels/facts.h, and the tests by which a header chooses its path. */
 #include "emit/emit.h"
+#include "ir/layer_kinds.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -29,8 +30,7 @@ static Facts facts_of(Emitter *e, Isa isa) {
   Facts facts = {0};
   for (size_t i = 0; i < COUNT_OF(of_isa); i++)
     PUSH(e->c, facts, of_isa[i]);
-  const int64_t kinds =
-      get_int(e->c->module, "mlgo.layer_kinds") & ~(info->only_for_bytes << FLOAT_LAYERS);
+  const int64_t kinds = get_element(e->c->module, "mlgo.layer_kinds", isa);
   for (int kind = 0; kind < LAYER_KIND_COUNT; kind++)
     PUSH(e->c, facts, (Fact){layer_kind_name(kind), kinds >> kind & 1});
   return facts;

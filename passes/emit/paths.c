@@ -21,12 +21,19 @@ static const char *is_taken(Emitter *e, Isa isa) {
   return use(e, PLAIN, format(e->c, "takes_%s", isas[isa].name));
 }
 
-/* A path's routines also serve the paths that have their own only for bytes. */
+static bool borrows_from(const Emitter *e, Isa path, Isa isa) {
+  for (size_t i = 0; i < e->routines.count; i++)
+    if (has_paths(e->routines.items[i]->op) && isa_of_step(e->routines.items[i]->op, path) == isa)
+      return true;
+  return false;
+}
+
+/* A path's routines also serve the later paths that lack some of their own. */
 static const char *is_needed(Emitter *e, Isa isa) {
   Text test = {0};
   append(e->c, &test, "%s", is_taken(e, isa));
   for (Isa other = isa + 1; other < ISA_COUNT; other++)
-    if (e->paths & ONLY(other) && isa_for_all(other) == isa)
+    if (e->paths & ONLY(other) && borrows_from(e, other, isa))
       append(e->c, &test, " || %s", is_taken(e, other));
   return test.items;
 }

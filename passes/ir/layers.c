@@ -116,6 +116,15 @@ int64_t pixel_count(const Layer *layer) {
   return layer->batch * layer->out_h * layer->out_w;
 }
 
+int64_t multiply_adds(MlirOperation op) {
+  if (!is_kernel(op) || !same_text(schema_of(op)->arguments, "layer") ||
+      get_attribute(op, "combiner").ptr)
+    return 0;
+  const Layer layer = get_geometry(op);
+  return pixel_count(&layer) * layer.out_c * tap_count(&layer) /
+         larger(1, layer.upsample_h * layer.upsample_w);
+}
+
 bool can_split_sums(const Layer *layer) {
   return !layer->depthwise && layer->dilation_w == 1 && layer->upsample_h * layer->upsample_w == 1;
 }

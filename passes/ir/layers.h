@@ -47,6 +47,10 @@ bool is_pointwise(const Layer *layer);
 /* How many rows the matrix of weights has. */
 int64_t tap_count(const Layer *layer);
 
+/* Of any operation. Products with padding count, as is usual; those with the gaps of a transposed
+   convolution do not. */
+int64_t multiply_adds(MlirOperation op);
+
 int64_t pixel_count(const Layer *layer);
 /* Whether a sum can be split into interleaved partial sums. */
 bool can_split_sums(const Layer *layer);

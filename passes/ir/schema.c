@@ -27,8 +27,8 @@
 #define FLAG(name) {name, INTEGER, true, ""}
 #define CHOICE(name) {name, TEXT, false, ""}
 #define ACCESS NEEDS("shape", INTEGERS), NEEDS("strides", INTEGERS), MAY_HAVE("offset", INTEGER)
-/* Of a step: how many elements into each buffer its operand starts. */
-#define OFFSETS MAY_HAVE("offsets", INTEGERS)
+/* Of a step: how many elements into each buffer its operand starts, and whether it does little. */
+#define OF_STEP MAY_HAVE("offsets", INTEGERS), MAY_HAVE("light", INTEGER)
 
 #define SIZE_FIELD(group, name) FIELD(#name),
 #define OTHER_FIELD(group, name) {#name, INTEGER, true, #group},
@@ -46,7 +46,7 @@ static const AttributeInfo layer[] = {LAYER_SIZES(SIZE_FIELD) LAYER_OPTIONS(OTHE
                                       MAY_HAVE("transformable", INTEGER),
                                       MAY_HAVE("varying", TEXTS),
                                       MAY_HAVE("overwrites_input", INTEGER),
-                                      OFFSETS,
+                                      OF_STEP,
                                       {0}};
 
 static const OperandInfo tuned_operands[] = {READ("input", BY_ROW),
@@ -64,7 +64,7 @@ static const OperandInfo one_input[] = {READ("input", 0), OUTPUT, {0}};
 
 static const AttributeInfo reduction[] = {
     CHOICE("type"), CHOICE("combiner"), FIELD("outer"), FIELD("length"),
-    FIELD("inner"), FLAG("count"),      OFFSETS,        {0}};
+    FIELD("inner"), FLAG("count"),      OF_STEP,        {0}};
 
 static const AttributeInfo indexing[] = {CHOICE("type"),
                                          CHOICE("index_type"),
@@ -76,7 +76,7 @@ static const AttributeInfo indexing[] = {CHOICE("type"),
                                          FLAG("has_rows"),
                                          FLAG("combines"),
                                          {"combiner", TEXT, true, ""},
-                                         OFFSETS,
+                                         OF_STEP,
                                          {0}};
 
 #define KERNEL(name, ...) {"mlgo." name, ON_TENSORS | ON_BUFFERS, TENSOR_RESULT, __VA_ARGS__}
@@ -106,14 +106,15 @@ static const Schema schemas[] = {
      .attributes = ATTRIBUTES(NEEDS("value", CONTENTS), MAY_HAVE("as_string", INTEGER))},
     {"mlgo.initialize", ON_BUFFERS, NO_RESULT,
      OPERANDS(READ("pattern", 0), {"variable", WRITES, BUFFER, NULL}), .attributes = NO_ATTRIBUTES},
-    {"mlgo.if", ON_BUFFERS, NO_RESULT, OPERANDS(READ("condition", EITHER)), ATTRIBUTES(OFFSETS),
+    {"mlgo.if", ON_BUFFERS, NO_RESULT, OPERANDS(READ("condition", EITHER)), ATTRIBUTES(OF_STEP),
      .regions = 2},
     {"mlgo.repeat", ON_BUFFERS, NO_RESULT, OPERANDS(READ("again", 0)), NO_ATTRIBUTES, .regions = 1},
 
     /* Loops. mlgo-vectorize says how one goes: `by` scalars or vectors, or as a move. */
     {"mlgo.loop", ON_BUFFERS, NO_RESULT, OPERANDS(ROWS),
      ATTRIBUTES(NEEDS("shape", INTEGERS), MAY_HAVE("has_rows", INTEGER), MAY_HAVE("by", TEXT),
-                MAY_HAVE("transposed", INTEGER), MAY_HAVE("has_paths", INTEGER)),
+                MAY_HAVE("transposed", INTEGER), MAY_HAVE("has_paths", INTEGER),
+                MAY_HAVE("light", INTEGER)),
      .regions = 1},
     {"mlgo.literal", IN_LOOP, SCALAR_RESULT, NO_OPERANDS,
      .attributes = ATTRIBUTES(NEEDS("value", CONTENTS))},
@@ -150,31 +151,31 @@ static const Schema schemas[] = {
                       FIELD("in_w"), FIELD("channels"), FIELD("out_h"), FIELD("out_w"),
                       FIELD("unit_h"), FIELD("advance_h"), FIELD("offset_h"), FIELD("unit_w"),
                       FIELD("advance_w"), FIELD("offset_w"), {"inverse_area", FLOAT, false, ""},
-                      OFFSETS),
+                      OF_STEP),
            "resizing", .has_paths = true),
     KERNEL("fft", one_input,
-           ATTRIBUTES(FIELD("batch"), FIELD("height"), FIELD("width"), FIELD("inverse"), OFFSETS),
+           ATTRIBUTES(FIELD("batch"), FIELD("height"), FIELD("width"), FIELD("inverse"), OF_STEP),
            .arguments = "transform"),
     /* Every use of `track` starts `position` bytes into it. */
     {"mlgo.slide", ON_BUFFERS, NO_RESULT,
      OPERANDS({"track", WRITES, BUFFER, NULL}, {"position", WORKS_IN, BUFFER, NULL}),
-     ATTRIBUTES(FIELD("kept"), FIELD("advance"), FIELD("room"), OFFSETS), .arguments = "sliding"},
+     ATTRIBUTES(FIELD("kept"), FIELD("advance"), FIELD("room"), OF_STEP), .arguments = "sliding"},
     KERNEL("list_rows", OPERANDS(READ("mask", 0), OUTPUT),
-           ATTRIBUTES(FIELD("count"), FIELD("live_when"), OFFSETS), .arguments = "row_mask"),
+           ATTRIBUTES(FIELD("count"), FIELD("live_when"), OF_STEP), .arguments = "row_mask"),
     KERNEL("tree_keys", one_input,
-           ATTRIBUTES(FIELD("key_bits"), FIELD("batch"), FIELD("features"), OFFSETS),
+           ATTRIBUTES(FIELD("key_bits"), FIELD("batch"), FIELD("features"), OF_STEP),
            .arguments = "tree_features"),
     KERNEL("trees",
            OPERANDS(READ("keys", 0), READ("nodes", 0), READ("roots", 0), READ("depths", 0),
                     READ("columns", 0), READ("leaves", 0), OUTPUT),
            ATTRIBUTES(FIELD("key_bits"), FIELD("stops_early"), FIELD("batch"), FIELD("features"),
-                      FIELD("trees"), FIELD("width"), FIELD("outputs"), OFFSETS),
+                      FIELD("trees"), FIELD("width"), FIELD("outputs"), OF_STEP),
            .arguments = "forest"),
     KERNEL("scan_trees",
            OPERANDS(READ("input", 0), READ("sources", 0), READ("keys", 0), READ("sizes", 0),
                     READ("splits", 0), READ("leaves", 0), READ("columns", 0), OUTPUT),
            ATTRIBUTES(FIELD("batch"), FIELD("features"), FIELD("rankings"), FIELD("ranked"),
-                      FIELD("trees"), FIELD("outputs"), OFFSETS),
+                      FIELD("trees"), FIELD("outputs"), OF_STEP),
            "small_trees", .has_paths = true),
 };
 

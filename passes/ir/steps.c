@@ -24,19 +24,30 @@ bool multiplies_bytes(MlirOperation step) {
   return get_int(step, "packed") && element_of(operand(step, 0)) == I8;
 }
 
+bool fuses_products(MlirOperation step) {
+  if (is_op(step, "mlgo.loop"))
+    FOR_EACH_OP (op, region_block(step, 0))
+      if (function_of(op) && fuses(function_of(op)))
+        return true;
+  return get_int(step, "fused");
+}
+
+/* A light step takes the code that is compiled anyway, unless that would have to emulate. */
+static bool has_own_code(MlirOperation step, const IsaInfo *isa) {
+  if (get_int(step, "light") && isa->can_ask && !(isa->adds_fma && fuses_products(step)))
+    return false;
+  return multiplies_bytes(step) ? !isa->not_for_bytes : !isa->only_for_bytes;
+}
+
 Isa isa_of_step(MlirOperation step, Isa path) {
-  return !has_paths(step) ? PLAIN : multiplies_bytes(step) ? path : isa_for_all(path);
+  if (!has_paths(step))
+    return PLAIN;
+  return has_own_code(step, &isas[path]) ? path : isa_of_step(step, isas[path].fallback);
 }
 
 const char *kernel_of_step(MlirOperation step, Isa isa) {
   return isas[isa].dots_pairs && get_int(step, "square_rows") ? "byte_winograd"
                                                               : name_of(step) + strlen("mlgo.");
-}
-
-const char *layer_kind_name(int kind) {
-  return NAMES("float_layers", "byte_layers", "listed_layers", "unlisted_layers", "sparse_layers",
-               "unsparse_layers", "padded_layers", "unpadded_layers", "residual_layers",
-               "surplus_layers", "float_rescales", "wide_rescales", "wide_outputs")[kind];
 }
 
 bool match_copy(MlirOperation loop, Copy *copy) {

@@ -17,6 +17,8 @@ const char *source_layer(Compilation *c, MlirOperation step);
 bool has_paths(MlirOperation step);
 /* Whether it is an int8 layer with a tuned kernel. */
 bool multiplies_bytes(MlirOperation step);
+/* Whether it has a fused multiply-add. */
+bool fuses_products(MlirOperation step);
 /* Whose code it runs on a path. */
 Isa isa_of_step(MlirOperation step, Isa path);
 /* The name of the kernel that it calls there. */
@@ -31,25 +33,5 @@ typedef struct {
 bool match_copy(MlirOperation loop, Copy *copy);
 /* Of a load or a store, along its loop's innermost dimension. */
 int64_t inner_stride(MlirOperation op);
-
-/* `mlgo.layer_kinds` has a bit for each of these that the model has. */
-enum {
-  FLOAT_LAYERS,
-  BYTE_LAYERS,
-  LISTED_LAYERS,
-  UNLISTED_LAYERS,
-  SPARSE_LAYERS,
-  UNSPARSE_LAYERS,
-  PADDED_LAYERS,
-  UNPADDED_LAYERS,
-  RESIDUAL_LAYERS,
-  SURPLUS_LAYERS,
-  FLOAT_RESCALES,
-  WIDE_RESCALES,
-  WIDE_OUTPUTS, /* of int8 layers */
-  LAYER_KIND_COUNT
-};
-/* As kernels/facts.h has it. */
-const char *layer_kind_name(int kind);
 
 #endif

@@ -27,3 +27,6 @@ enum { mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 2 }
 #define mlgo_float_rescales 1
 #define mlgo_wide_rescales 1
 #define mlgo_wide_outputs 1
+#define mlgo_ragged_blocks 1
+#define mlgo_ragged_turns 1
+#define mlgo_ragged_channels 1

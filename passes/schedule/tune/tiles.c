@@ -114,14 +114,17 @@ static int64_t framed_row_bytes(const Layer *layer) {
   return mlgo_window_span_w(layer) * layer->in_c * elements[layer->type].bytes;
 }
 
-/* With slack for the last turn. */
+/* With slack for the last vector, which is more than the last turn needs. */
 static int64_t framed_band_bytes(const Layer *layer) {
-  return mlgo_window_span_h(layer, layer->tiling.band) * framed_row_bytes(layer) + 16;
+  return mlgo_window_span_h(layer, layer->tiling.band) * framed_row_bytes(layer) +
+         4 * layer->tiling.granule;
 }
 
 static int64_t workspace_bytes(const Layer *layer) {
   if (layer->depthwise)
-    return layer->type == F32 ? 0 : mlgo_round_up(layer->kernel_h, 4) * framed_row_bytes(layer);
+    return layer->type == F32 ? 0
+                              : mlgo_round_up(layer->kernel_h, 4) * framed_row_bytes(layer) +
+                                    4 * layer->tiling.granule;
   if (layer->tiling.sparse)
     return 4 * (layer->in_c + 1);
   return layer->tiling.plane_bytes ? 2 * layer->tiling.plane_bytes

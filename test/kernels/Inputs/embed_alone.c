@@ -2,6 +2,7 @@
    Prints what a header would hold that used only one of the kernels' definitions, for each in turn
    and under a prefix of its own. */
 #include "emit/emit.h"
+#include "ir/layer_kinds.h"
 
 #include <stdio.h>
 
@@ -23,7 +24,11 @@ static bool embed_all(Compilation *c, const void *data) {
   Isa isa = PLAIN;
   while (isa + 1 < ISA_COUNT && !same_text(isas[isa].name, words[0]))
     isa++;
-  set_int(c->module, "mlgo.layer_kinds", (1 << LAYER_KIND_COUNT) - 1);
+  int64_t kinds[ISA_COUNT];
+  for (Isa each = 0; each < ISA_COUNT; each++)
+    kinds[each] = ~(isas[each].only_for_bytes << KIND_float_layers | isas[each].not_for_bytes
+                                                                         << KIND_byte_layers);
+  set_ints(c->module, "mlgo.layer_kinds", ISA_COUNT, kinds);
   int embedded = 0;
   for (int i = 1; words[i]; i++)
     embedded += !attempt(

@@ -11,19 +11,6 @@ typedef struct {
   void *user_data;
 } Job;
 
-/* Products with padding count, as is usual; those with the gaps of a transposed one do not. */
-static int64_t multiply_adds(MlirOperation op) {
-  if (!is_kernel(op) || !same_text(schema_of(op)->arguments, "layer") ||
-      get_attribute(op, "combiner").ptr)
-    return 0;
-  const Layer layer = {.kernel_h = get_int(op, "kernel_h"),
-                       .kernel_w = get_int(op, "kernel_w"),
-                       .in_c = get_int(op, "in_c"),
-                       .depthwise = get_int(op, "depthwise")};
-  return get_int(op, "batch") * get_int(op, "out_h") * get_int(op, "out_w") * get_int(op, "out_c") *
-         tap_count(&layer) / larger(1, get_int(op, "upsample_h") * get_int(op, "upsample_w"));
-}
-
 static int64_t total_multiply_adds(Compilation *c) {
   const Operations ops = operations_under(c, c->module);
   int64_t total = 0;

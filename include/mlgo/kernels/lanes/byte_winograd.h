@@ -236,13 +236,14 @@ mlgo_inline void mlgo_spread_band(const mlgo_layer *p, const mlgo_byte_plan *pla
   const mlgo_index planes = mlgo_unknown(2);
   mlgo_layer framed = *p;
   framed.out_w = 4 * plan->across;
+  framed.out_h = mlgo_round_up(p->out_h, 4);
   framed.tiling.band = 4;
   framed.tiling.plane_bytes = plan->frame_plane;
   char *work = (char *)p->workspace;
   mlgo_no_unroll
   for (mlgo_index row = 0, end = mlgo_unknown(p->tiling.square_rows); row < end; row++) {
     mlgo_frame_band(&framed, (const char *)p->input + n * p->in_h * p->in_w * p->in_c,
-                    top + 4 * row - p->pad_top, n + top + row == 0);
+                    top + 4 * row - p->pad_top);
     mlgo_no_unroll
     for (mlgo_index plane = 0; plane < planes; plane++)
       mlgo_spread_plane(p, plan, work + plane * plan->frame_plane,

@@ -80,7 +80,6 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
       const mlgo_index left = out_w % width ? mlgo_least(x, out_w - width) : x;
       t->input = w->input + top * w->row_pitch + left * w->pixel_pitch;
       const mlgo_index pixel = w->first_pixel + top * out_w + left;
-
       mlgo_unroll
       for (int m = 0; m < count; m++) {
         t->windows[m] = m / width * w->row_pitch + m % width * w->pixel_pitch;
@@ -127,15 +126,19 @@ mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_ind
   const mlgo_index vectors = p->tiling.band * p->out_w == 1
                                  ? (mlgo_index)mlgo_tile_vectors
                                  : mlgo_most(mlgo_tile_width, mlgo_spread(p));
-  const mlgo_index block = mlgo_least(64, vectors * mlgo_lanes * (p->ways / mlgo_spread(p))),
-                   words = p->out_c * p->ways;
+  const mlgo_index words = p->out_c * p->ways;
+  const mlgo_index widest = mlgo_least(64, vectors * mlgo_lanes * (p->ways / mlgo_spread(p)));
+  const mlgo_index block = mlgo_least(words, widest);
   const mlgo_index whole = mlgo_lanes == 16 ? mlgo_last_panel(words) : words / block * block;
-  const mlgo_index end = words - whole == block ? words : whole;
+  const mlgo_index end = !mlgo_ragged_blocks || words - whole == block ? words : whole;
   mlgo_no_unroll
-  for (mlgo_index word = 0; word < end; word += block)
+  for (mlgo_index word = 0, hidden = mlgo_unknown(end / block) * block; word < hidden;
+       word += block)
     mlgo_run_block(p, w, word, block, first_row);
+#if mlgo_ragged_blocks
   if (end < words)
     mlgo_run_block(p, w, end, words - end, first_row);
+#endif
 }
 
 mlgo_inline void mlgo_list_nonzero(const mlgo_layer *p, const char *input) {
@@ -184,7 +187,7 @@ mlgo_inline void mlgo_tiled_conv(const mlgo_layer *p) {
       const mlgo_index top = out_h % band ? mlgo_least(y, out_h - band) : y;
       w.top = top * p->stride_h - p->pad_top;
       if (mlgo_is_framed(p))
-        mlgo_frame_band(p, image, w.top, n + y == 0);
+        mlgo_frame_band(p, image, w.top);
       w.input = mlgo_is_framed(p) ? (const char *)p->workspace : image + top * w.row_pitch;
       w.first_pixel = (n * out_h + top) * p->out_w;
       mlgo_run_band(p, &w, y - top);

@@ -48,8 +48,10 @@ mlgo_inline void mlgo_strip_channels_f32(const mlgo_layer *p, mlgo_index row, ml
   mlgo_no_unroll
   for (mlgo_index channel = 0; channel < whole; channel += mlgo_lanes)
     mlgo_strip_f32(p, row, ox, count, at_edge, channel, mlgo_lanes);
+#if mlgo_ragged_channels
   if (whole < p->in_c)
     mlgo_strip_f32(p, row, ox, count, at_edge, whole, p->in_c - whole);
+#endif
 }
 
 /* The first and the last strip of a row stand at constant places, so their checks cost nothing. */
@@ -87,37 +89,29 @@ mlgo_inline void mlgo_stack_quads(const mlgo_layer *p, char *to, const char *con
                               mlgo_zip(rows[2], rows[3], 1, part / 2), 2, part % 2));
 }
 
-mlgo_inline void mlgo_stack_line(const mlgo_layer *p, char *to, const char *const *lines,
-                                 mlgo_index count, mlgo_index length) {
-  const mlgo_index size = 4 * mlgo_lanes, whole = length / size * size;
-  mlgo_no_unroll
-  for (mlgo_index i = 0; i < whole; i += size)
-    mlgo_stack_quads(p, to, lines, count, i, size);
-  if (whole < length)
-    mlgo_stack_quads(p, to, lines, count, whole, length - whole);
-}
-
-/* Fills the workspace for one output row: for each four kernel rows, a padded line of quads. */
+/* Fills the workspace for one output row: for each four kernel rows, a padded line of quads. A last
+   vector that would stick out is moved back. */
 mlgo_inline void mlgo_stack_rows(const mlgo_layer *p, mlgo_index row) {
   const mlgo_index width = mlgo_window_span_w(p), left = mlgo_framed_left(p);
   const mlgo_index length = mlgo_framed_inside(p) * p->in_c;
-  const char *image = (const char *)p->input + row / p->out_h * p->in_h * p->in_w * p->in_c;
+  const mlgo_index size = mlgo_least(4 * mlgo_lanes, length);
+  const mlgo_index n = p->batch > 1 ? row / p->out_h : 0, top = (row - n * p->out_h) * p->stride_h;
+  const char *image = (const char *)p->input + n * p->in_h * p->in_w * p->in_c;
   mlgo_unroll
   for (mlgo_index ky = 0, ky_end = p->kernel_h; ky < ky_end; ky += 4) {
-    const mlgo_index count = mlgo_least(4, p->kernel_h - ky);
     const char *lines[4];
-
     mlgo_unroll
-    for (int k = 0; k < 4; k++) {
-      const mlgo_index y = row % p->out_h * p->stride_h - p->pad_top + (ky + k) * p->dilation_h;
-
-      lines[k] = y >= 0 && y < p->in_h ? image + y * p->in_w * p->in_c : 0;
-    }
+    for (int k = 0; k < 4; k++)
+      lines[k] = mlgo_row_to_frame(p, image, top - p->pad_top + (ky + k) * p->dilation_h);
     char *to = (char *)p->workspace + 4 * (ky / 4 * width + left) * p->in_c;
-    mlgo_stack_line(p, to, lines, count, length);
+    mlgo_no_unroll
+    for (mlgo_index i = 0; i < length; i += size)
+      mlgo_stack_quads(p, to, lines, mlgo_least(4, p->kernel_h - ky),
+                       length % size ? mlgo_least(i, length - size) : i, size);
   }
 }
 
+#if mlgo_byte_layers
 mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index channel,
                              mlgo_index n) {
   const mlgo_index table = mlgo_table_size(p);
@@ -152,16 +146,24 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
 mlgo_inline void mlgo_depthwise_i8(const mlgo_layer *p) {
   const mlgo_index channels = p->in_c * p->tiling.abreast,
                    whole = channels / mlgo_lanes * mlgo_lanes;
-  for (mlgo_index line = 0; 4 * line < p->kernel_h; line++)
-    mlgo_frame_sides(p, (char *)p->workspace + 4 * line * mlgo_window_span_w(p) * p->in_c,
-                     4 * p->in_c);
+  const mlgo_index line = 4 * mlgo_window_span_w(p) * p->in_c,
+                   left = 4 * mlgo_framed_left(p) * p->in_c;
+  const mlgo_index right = left + 4 * mlgo_framed_inside(p) * p->in_c, end = mlgo_unknown(whole);
   mlgo_no_unroll
-  for (mlgo_index row = 0, row_end = p->batch * p->out_h; row < row_end; row++) {
+  for (mlgo_index at = 0, lines = mlgo_divide_up(p->kernel_h, 4); at < lines * line; at += line) {
+    mlgo_frame_padding(p, (char *)p->workspace + at, left);
+    mlgo_frame_padding(p, (char *)p->workspace + at + right, line - right);
+  }
+  mlgo_no_unroll
+  for (mlgo_index row = 0, row_end = mlgo_unknown(p->batch * p->out_h); row < row_end; row++) {
     mlgo_stack_rows(p, row);
     mlgo_no_unroll
-    for (mlgo_index channel = 0; channel < whole; channel += mlgo_lanes)
+    for (mlgo_index channel = 0; channel < end; channel += mlgo_lanes)
       mlgo_row_i8(p, row, channel, mlgo_lanes);
+#if mlgo_ragged_channels
     if (whole < channels)
       mlgo_row_i8(p, row, whole, channels - whole);
+#endif
   }
 }
+#endif

@@ -198,10 +198,12 @@ mlgo_inline void mlgo_sum_window(const mlgo_layer *p, const mlgo_walk *w, const 
       input += turn;
       weights += turn / (4 * p->ways) * t->weight_stride;
     }
+#if mlgo_ragged_turns
     if (w->run % turn) {
       mlgo_take_turn(p, t, sums, weights, input, w->run % turn);
       weights += mlgo_divide_up(w->run % turn, 4 * p->ways) * t->weight_stride;
     }
+#endif
   }
 }
 
