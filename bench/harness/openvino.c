@@ -33,15 +33,17 @@ static void check(int status) {
 static void fix_shapes(Handle model) {
   static Range sizes[MAX_INPUTS][MAX_RANK];
   Shape shapes[MAX_INPUTS];
-  size_t ports[MAX_INPUTS];
+  size_t ports[MAX_INPUTS], count = 0;
   for (int i = 0; i < problem_input_count; i++) {
     const Tensor *input = &problem_inputs[i];
+    if (!input->rank) /* which its C API would take for an unknown rank */
+      continue;
     for (size_t axis = 0; axis < input->rank; axis++)
       sizes[i][axis] = (Range){input->shape[axis], input->shape[axis]};
-    shapes[i] = (Shape){{(int64_t)input->rank, (int64_t)input->rank}, sizes[i]};
-    ports[i] = (size_t)i;
+    shapes[count] = (Shape){{(int64_t)input->rank, (int64_t)input->rank}, sizes[i]};
+    ports[count++] = (size_t)i;
   }
-  check(ov_model_reshape_by_port_indexes(model, ports, shapes, (size_t)problem_input_count));
+  check(ov_model_reshape_by_port_indexes(model, ports, shapes, count));
 }
 
 /* Left alone, it would compute floats in bf16 on processors that have it. */
