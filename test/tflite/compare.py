@@ -64,12 +64,12 @@ def judge(case):
     return None
 
 
-def check(cases, scratch):
+def check(cases, scratch, mode):
     model, runs = build(cases)
     path = scratch / f"{cases[0] if len(cases) == 1 else 'batch'}.tflite"
     path.write_bytes(model.content())
     try:
-        [results] = Program([lower(path, scratch / "m.h")], TCC).run([runs])
+        [results] = Program([lower(path, scratch / "m.h", f"--optimize={mode}")], TCC).run([runs])
     except ToolError as error:
         raise ToolError(f"{cases[0]}: {str(error).split(chr(10), 1)[1].strip()}") from None
     remaining, complaints = [iter(outputs) for outputs in results], []
@@ -98,6 +98,7 @@ def main():
     parser.add_argument("--seed", type=int, default=0, help="the first seed")
     parser.add_argument("--count", type=int, default=1, help="seeds for each operator and kind")
     parser.add_argument("--only", default="", metavar="REGEX", help="of OPERATOR-KIND")
+    parser.add_argument("--optimize", choices=["speed", "size"], default="speed")
     parser.add_argument("--table", type=Path, help="if all agree, rewrite the table in this page")
     options = parser.parse_args()
     options.scratch.mkdir(parents=True, exist_ok=True)
@@ -112,7 +113,9 @@ def main():
             cases.append(case)
     for complaint, count in unjudged.items():
         print(f"LiteRT cannot run {count} of {complaint}")
-    failures = count_failures(lambda batch: check(batch, options.scratch), cases, BATCH)
+    failures = count_failures(
+        lambda batch: check(batch, options.scratch, options.optimize), cases, BATCH
+    )
     print(f"{len(cases) - failures} of {len(cases)} cases agree")
     if options.table and not failures:
         write_table(options.table, cases)

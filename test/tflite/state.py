@@ -140,6 +140,8 @@ def bidirectional_lstm(g, operator, form):
     outputs = g.pick(cells, 3)
     shape, fields = sequence_shape(g, operator, batch, depth)
     fields |= lstm_options(g, operator)
+    if batch > 1 and not fields["timeMajor"]:
+        fields["mergeOutputs"] = False  # or LiteRT's results differ from run to run
     gates, has_peepholes = [g.flip(), True, True, True], g.flip()
     inputs = [g.input("f32", shape, special=False)]
     for _ in range(2):

@@ -47,7 +47,7 @@ Value scale_by_factor(Value x, Factor by) {
 
 Value fixed_product(Value a, Value b, int bits) {
   return bits == 32 ? multiply_shifted(a, b, 31)
-                    : with_scalar(SHIFT_RIGHT_ROUND, multiply(a, b), 15);
+                    : with_scalar(SHIFT_RIGHT, with_scalar(ADD, multiply(a, b), 0x1p14), 15);
 }
 
 static double largest(int bits) {
@@ -81,11 +81,12 @@ static Value exp_near_zero(Value x, int bits) {
   return bits < 32 ? with_scalar(MINIMUM, sum, largest(bits)) : sum;
 }
 
-Value fixed_exp_of_negative(Value x, int integer_bits, int bits) {
-  const double quarter = ldexp(1, bits - 3 - integer_bits);
+/* `x` has `lacking` fewer bits after its point than the result. */
+static Value exp_of_negative(Value x, int integer_bits, int lacking, int bits) {
+  const double quarter = ldexp(1, bits - 3 - lacking);
   const Value part = with_scalar(SUBTRACT, with_scalar(AND, x, quarter - 1), quarter);
   const Value quarters = subtract(part, x);
-  Value y = exp_near_zero(with_scalar(SHIFT_LEFT, part, integer_bits), bits);
+  Value y = exp_near_zero(with_scalar(SHIFT_LEFT, part, lacking), bits);
   for (int power = -2; power < integer_bits && power <= 4; power++) {
     const Value bit = with_scalar(AND, quarters, ldexp(quarter, power + 2));
     y = where(with_scalar(EQUAL, bit, 0), y, times(y, exp(-ldexp(1, power)), 0, bits));
@@ -93,6 +94,10 @@ Value fixed_exp_of_negative(Value x, int integer_bits, int bits) {
   if (integer_bits > 5)
     y = where(with_scalar(LESS, x, -128 * quarter), scalar_like(y, 0), y);
   return where(with_scalar(EQUAL, x, 0), fixed(y, 1, 0, bits), y);
+}
+
+Value fixed_exp_of_negative(Value x, int integer_bits) {
+  return exp_of_negative(x, integer_bits, integer_bits, 32);
 }
 
 /* 2 / (1 + x) with two integer bits, by three steps of Newton's method. */
@@ -110,21 +115,30 @@ static Value one_over_one_plus(Value x, int bits) {
   return shift_saturating(two_over_one_plus(x, bits), 1, bits);
 }
 
-static Value negative_magnitude(Value x) {
-  return unary(NEGATE, unary(ABS, x));
+Value curve_argument(Value x, int integer_bits) {
+  return with_scalar(SHIFT_LEFT, unary(NEGATE, unary(ABS, x)), integer_bits);
 }
 
-Value fixed_logistic(Value x, int integer_bits) {
-  const Value y =
-      one_over_one_plus(fixed_exp_of_negative(negative_magnitude(x), integer_bits, 16), 16);
+Value fixed_curve(Value argument, int integer_bits) {
+  return two_over_one_plus(exp_of_negative(argument, integer_bits, 0, 16), 16);
+}
+
+Value logistic_from_curve(Value x, Value curve) {
+  const Value y = shift_saturating(curve, 1, 16);
   return where(with_scalar(EQUAL, x, 0), fixed(x, 0.5, 0, 16),
                where(with_scalar(GREATER, x, 0), y, subtract(fixed(x, 1, 0, 16), y)));
 }
 
+Value tanh_from_curve(Value x, Value curve) {
+  return multiply(shift_saturating(subtract(curve, fixed(x, 1, 2, 16)), 2, 16), clamp(x, -1, 1));
+}
+
+Value fixed_logistic(Value x, int integer_bits) {
+  return logistic_from_curve(x, fixed_curve(curve_argument(x, integer_bits), integer_bits));
+}
+
 Value fixed_tanh(Value x, int integer_bits) {
-  const Value e = fixed_exp_of_negative(negative_magnitude(x), integer_bits + 1, 16);
-  const Value y = shift_saturating(subtract(two_over_one_plus(e, 16), fixed(x, 1, 2, 16)), 2, 16);
-  return multiply(y, clamp(x, -1, 1));
+  return tanh_from_curve(x, fixed_curve(curve_argument(x, integer_bits + 1), integer_bits + 1));
 }
 
 static Value headroom(Value x) {

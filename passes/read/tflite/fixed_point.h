@@ -28,11 +28,17 @@ Factor inverse_root_factor(Value x);
 
 /* x / 2^count, with ties away from zero. */
 Value shift_away(Value x, int count);
-/* These work in words of 16 or 32 `bits`, and give fractions with no integer bits. */
+/* These give fractions with no integer bits: in words of 16 or 32 `bits`, of 32, and of 16. */
 Value fixed_product(Value a, Value b, int bits);
-Value fixed_exp_of_negative(Value x, int integer_bits, int bits);
+Value fixed_exp_of_negative(Value x, int integer_bits);
 Value fixed_logistic(Value x, int integer_bits);
 Value fixed_tanh(Value x, int integer_bits);
+/* The last two in parts, so that they can share the long one: the curve 2 / (1 + e^-|x|). tanh
+   takes x to have one more integer bit. The curve is given the most that any argument had. */
+Value curve_argument(Value x, int integer_bits);
+Value fixed_curve(Value argument, int integer_bits);
+Value logistic_from_curve(Value x, Value curve);
+Value tanh_from_curve(Value x, Value curve);
 /* From 12 integer bits to 5, for x >= 1. */
 Value fixed_log(Value x);
 

@@ -16,24 +16,40 @@ static Value as_word(Value x) {
   return clamp(x, INT16_MIN, INT16_MAX);
 }
 
-static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors weights, Value bias,
-                           Element to) {
+/* Of the `count` gates from the `first` that the layer has, as one dense layer. */
+static Value products_of(const Cell *cell, Value x, float x_scale, Tensors weights, Value bias,
+                         int first, int count, Element to) {
   const Op *op = cell->lstm->op;
   ValueList parts = {0};
   LIST(Multiplier) by = {0};
-  for (int gate = cell->lstm->first_gate, i = 0; gate < 4; gate++, i++) {
-    const float factor =
-        quantized(op, weights.items[i])->scale * quantized(op, as)->scale / cell->gate_scales[gate];
+  for (int i = first, gate = cell->lstm->first_gate + i; i < first + count && gate < 4;
+       i++, gate++) {
+    const float factor = quantized(op, weights.items[i])->scale * x_scale / cell->gate_scales[gate];
     PUSH(op->r->c, parts, weights.items[i]->value);
-    for (int64_t row = dim(parts.items[i], 0); row--;)
+    for (int64_t row = dim(weights.items[i]->value, 0); row--;)
       PUSH(op->r->c, by, multiplier_of(op->r, factor));
   }
+  const int64_t cells = dim(parts.items[0], 0);
+  const Value sums =
+      dense(x, concat(parts, 0), bias ? slice(bias, 0, first * cells, count * cells, 1) : NULL);
+  return scale_channels(sums, by.items, (int64_t)by.count, 0, 0, to);
+}
+
+/* A layer for each gate is slower, but stores one scale in place of one for each cell. */
+static Value gate_products(const Cell *cell, const Tensor *as, Value x, Tensors weights, Value bias,
+                           Element to) {
+  const Op *op = cell->lstm->op;
   expect(op->r, x->element == out(op)->element && x->element != U8,
          "in integers, its input and its output must both be i8, or both i16");
-  Tensor operand = *as;
-  operand.value = x;
-  const Value sums = dense(integer_operand(op, &operand), concat(parts, 0), integer_bias(x, bias));
-  return scale_channels(sums, by.items, (int64_t)by.count, 0, 0, to);
+  Tensor tensor = *as;
+  tensor.value = x;
+  const Value operand = integer_operand(op, &tensor), start = integer_bias(x, bias);
+  const int gates = 4 - cell->lstm->first_gate, together = op->r->c->options.small ? 1 : gates;
+  ValueList parts = {0};
+  for (int first = 0; first < gates; first += together)
+    PUSH(op->r->c, parts,
+         products_of(cell, operand, quantized(op, as)->scale, weights, start, first, together, to));
+  return concat(parts, -1);
 }
 
 static Value normalized(const Op *op, Value x, const Tensor *weights, Value bias) {
@@ -67,20 +83,21 @@ static Value gate_sum(const Cell *cell, Value sums, int gate, Value state) {
                            : x;
 }
 
-/* The gates that are known before the new state, in one pass of the long logistic function. */
+/* The gates that are known before the new state, in one pass of the long curve. */
 static void open_gates(const Cell *cell, Value sums, Value state, Value gates[4]) {
   const Lstm *lstm = cell->lstm;
-  const int order[] = {INPUT_GATE, FORGET_GATE, OUTPUT_GATE},
-            end = lstm->peepholes[OUTPUT_GATE] ? 2 : 3;
+  const int first = lstm->first_gate, end = lstm->peepholes[OUTPUT_GATE] ? OUTPUT_GATE : 4;
   ValueList parts = {0};
-  for (int i = lstm->first_gate; i < end; i++)
-    PUSH(lstm->op->r->c, parts, gate_sum(cell, sums, order[i], state));
-  const Value all = fixed_logistic(stack(parts, 0), 3);
-  for (int i = lstm->first_gate; i < end; i++)
-    gates[order[i]] = remove_axes(slice(all, 0, i - lstm->first_gate, 1, 1), 1);
-  if (lstm->first_gate != INPUT_GATE)
+  for (int gate = first; gate < end; gate++) {
+    gates[gate] = gate_sum(cell, sums, gate, state);
+    PUSH(lstm->op->r->c, parts, curve_argument(gates[gate], 3 + (gate == CELL_GATE)));
+  }
+  const Value curves = fixed_curve(stack(parts, 0), 4);
+  for (int gate = first; gate < end; gate++)
+    gates[gate] = (gate == CELL_GATE ? tanh_from_curve : logistic_from_curve)(
+        gates[gate], remove_axes(slice(curves, 0, gate - first, 1, 1), 1));
+  if (first != INPUT_GATE)
     gates[INPUT_GATE] = subtract(scalar_like(state, INT16_MAX), gates[FORGET_GATE]);
-  gates[CELL_GATE] = fixed_tanh(gate_sum(cell, sums, CELL_GATE, state), 3);
 }
 
 static Value clipped(Value x, float clip, float scale, Element element) {

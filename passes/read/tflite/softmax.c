@@ -34,7 +34,7 @@ static Row8 exponentials(const Op *op, double beta) {
                      scalar_like(all, (double)row.by.exponent)};
   row.exponents = scale_by_factor(unary(NEGATE, clamp(all, 0, (double)row.reach)), by);
   const Value table = where(with_scalar(GREATER, all, (double)row.reach), scalar_like(all, 0),
-                            fixed_exp_of_negative(row.exponents, 5, 32));
+                            fixed_exp_of_negative(row.exponents, 5));
   row.powers = look_up(table, row.distance);
   row.sums = reduce(SUM, with_scalar(SHIFT_RIGHT_ROUND, row.powers, 12), last_axis(x->value), true);
   return row;

@@ -90,15 +90,16 @@ static bool is_in_vectors(const Access *store) {
   return store->rank && store->strides[store->rank - 1] == 1 && store->shape[store->rank - 1] >= 4;
 }
 
-/* A vector takes up to 64 bytes, in two copies of the body and for each instruction set. */
-static int weight_of(MlirOperation op, const Loop *loop) {
+/* A vector takes up to 64 bytes, in two copies of the body and for each instruction set. A small
+   program has one narrow set, and pays for each loop's call. */
+static int weight_of(const Compilation *c, MlirOperation op, const Loop *loop) {
   if (!is_in_vectors(&loop->stores.items[0]->place.access))
     return 1;
   const bool is_long = fuses(function_of(op)) ||
                        is_among(name_of(op) + sizeof "mlgo",
                                 NAMES("exp_f32", "log_f32", "pow_f32", "tanh_f32", "sigmoid_f32",
                                       "erf_f32", "sin_f32", "cos_f32", NULL));
-  return is_long ? 50 : 10;
+  return is_long ? 50 : c->options.small ? 2 : 10;
 }
 
 static void place_elementwise(Fuser *f, MlirOperation op, const Function *function) {
@@ -109,7 +110,7 @@ static void place_elementwise(Fuser *f, MlirOperation op, const Function *functi
                        (!rows_of(op).ptr || rows_of(op).ptr == loop->rows.ptr);
   if (!demand->is_inlined)
     loop = own_loop(f, op);
-  loop->weight += weight_of(op, loop);
+  loop->weight += weight_of(f->c, op, loop);
   for (int i = 0; i < arity(function); i++)
     if (is_table_operand(function, i))
       demand_of(f, operand(op, i))->needs_memory = true;

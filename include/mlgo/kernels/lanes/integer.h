@@ -96,14 +96,14 @@ mlgo_inline mlgo_vl mlgo_scale_even(mlgo_vi value, mlgo_vi multiplier, mlgo_vi s
 }
 
 /* TOSA's apply_scale_32, with a single rounding. */
-mlgo_inline mlgo_vi mlgo_scale_i32(mlgo_vi value, mlgo_vi multiplier, mlgo_vi shift) {
+mlgo_large mlgo_vi mlgo_scale_i32(mlgo_vi value, mlgo_vi multiplier, mlgo_vi shift) {
   const mlgo_vl none = {0};
   return mlgo_low_halves(mlgo_scale_even(value, multiplier, shift, none),
                          mlgo_scale_even(mlgo_odd_to_even(value), mlgo_odd_to_even(multiplier),
                                          mlgo_odd_to_even(shift), none));
 }
 
-mlgo_inline mlgo_vi mlgo_scale_twice_i32(mlgo_vi value, mlgo_vi multiplier, mlgo_vi shift) {
+mlgo_large mlgo_vi mlgo_scale_twice_i32(mlgo_vi value, mlgo_vi multiplier, mlgo_vi shift) {
   const mlgo_vi sign = ((value >> 31) | 1) & mlgo_mask((shift & 63) > 31);
   const mlgo_vi half = mlgo_splat_i32(0x40000000);
   return mlgo_low_halves(mlgo_scale_even(value, multiplier, shift, mlgo_mul_even(sign, half)),
