@@ -1,7 +1,10 @@
 /* Needs lookups by rank. An elementwise operation on the lookups of one rank, and on splats, is
-   itself a lookup of that rank: its table is computed here, with the run-time arithmetic. */
+   itself a lookup of that rank: its table is computed here, with the run-time arithmetic. The
+   tables of one rank are then interleaved, so that it reads one cache line. */
 #include "passes.h"
 #include "rewrite/ranking.h"
+
+enum { MOST_INTERLEAVED = 4 };
 
 typedef struct {
   MlirValue rank;
@@ -27,6 +30,41 @@ static bool match_chain(MlirOperation op, const Function *function, Chain *chain
   return chain->rank.ptr != NULL;
 }
 
+/* Of the same rank as `first`, and of tables like its own. */
+static Operations find_siblings(Compilation *c, MlirOperation first, Constant *tables) {
+  Operations found = {0};
+  FOR_EACH_USE (use, operand(first, 0)) {
+    const MlirOperation op = mlirOpOperandGetOwner(use);
+    if (found.count < MOST_INTERLEAVED && is_ranked_lookup(op) && same_block(op, first) &&
+        mlirTypeEqual(mlirValueGetType(operand(op, 1)), mlirValueGetType(operand(first, 1))) &&
+        get_constant(operand(op, 1), &tables[found.count]))
+      PUSH(c, found, op);
+  }
+  return found;
+}
+
+static void interleave_tables(Compilation *c, MlirOperation first) {
+  Constant *tables = NEW(c, Constant, MOST_INTERLEAVED);
+  const Operations lookups = find_siblings(c, first, tables);
+  const int64_t ways = (int64_t)lookups.count;
+  if (ways < 2)
+    return;
+  const Element element = tables[0].element;
+  const int64_t count = ways * tables[0].count;
+  char *data = allocate(c, (size_t)(count * elements[element].bytes));
+  for (int64_t i = 0; i < count; i++)
+    store_scalar(element, data, i, constant_at(&tables[i % ways], i / ways));
+  move_before(c, first);
+  const MlirValue table = build_constant(c, element, count, data);
+  const MlirValue index = call_with_constant(c, "mul_i32", I32, operand(first, 0), ways);
+  for (int64_t i = 0; i < ways; i++) {
+    const Access own = contiguous_access(count - ways + 1, i);
+    mlirOperationSetOperand(lookups.items[i], 0, index);
+    mlirOperationSetOperand(lookups.items[i], 1, build_view(c, table, &own));
+    mlirOperationRemoveAttributeByName(lookups.items[i], ref("ranked"));
+  }
+}
+
 bool tabulate_chains(Compilation *c) {
   /* Each table is as large as the boundaries were, which is not what firmware wants. */
   if (c->options.small)
@@ -44,6 +82,11 @@ bool tabulate_chains(Compilation *c) {
     replace(op, build_ranked_lookup(c, chain.rank,
                                     build_constant(c, table.element, table.count, table.data)));
   }
+  erase_unused(c);
+  const Operations left = operations_under(c, c->module);
+  for (size_t i = 0; i < left.count; i++)
+    if (is_ranked_lookup(left.items[i]))
+      interleave_tables(c, left.items[i]);
   erase_unused(c);
   return true;
 }
