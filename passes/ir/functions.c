@@ -23,6 +23,7 @@
   X1(whole_part_f32, IN_LANES, f, f)            X2(remainder_f32, SCALAR, f, f, f)                 \
   X1(fused_exp_f32, IN_LANES, f, f)             X1(fused_sigmoid_f32, IN_LANES, f, f)              \
   X1(fused_tanh_f32, IN_LANES, f, f)            X1(fused_erf_f32, IN_LANES, f, f)                  \
+  X1(fused_decay_f32, IN_LANES, f, f)                                                              \
   X1(sin_f32, SCALAR, f, f)                     X1(cos_f32, SCALAR, f, f)                          \
                                                                                                    \
   X2(add_i32, IN_LANES, i, i, i)                X2(add_i64, SCALAR, l, l, l)                       \

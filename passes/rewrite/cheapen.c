@@ -1,13 +1,14 @@
 /* Needs tuned layers, which take the rescales and bounds that they can. Says any other rescale by a
-   constant through the high half of a product, so that the rest of it stays within 32 bits; and
-   gives float bounds to the single instructions that they come down to. */
+   constant through the high half of a product, so that the rest of it stays within 32 bits;
+   gives float bounds to the single instructions that they come down to; and spares softmax the
+   half of `exp` that is for positive arguments. */
 #include "ir/graph.h"
 #include "passes.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { SMALL = 1 << 28, MOST_DEPTH = 5 };
+enum { SMALL = 1 << 28, HALF_ROOM = (1 << 30) - 1, MOST_DEPTH = 5 };
 
 /* No element is further from zero than this, unless it is SMALL. */
 static int64_t reach_of(MlirValue value, int depth) {
@@ -30,20 +31,39 @@ static int64_t reach_of(MlirValue value, int depth) {
   return smaller(multiplies ? a * b : a + b, SMALL);
 }
 
-/* `x`, shifted and rounded, takes the place of `op`, and of a small addition after it. `x` is
-   within 2^30. */
-static void finish(Compilation *c, MlirOperation op, MlirValue x, int64_t count) {
+/* `x` + `nudge`, shifted and rounded, takes the place of `op`, and of a small addition after it.
+   `room` is how much can be added to `x`. */
+static void finish(Compilation *c, MlirOperation op, MlirValue x, int64_t nudge, int64_t count,
+                   int64_t room) {
   const MlirOperation next = only_user(result(op));
-  int64_t addend = INT64_C(1) << (count - 1);
+  int64_t addend = nudge + (INT64_C(1) << (count - 1));
   Scalar zero;
   if (is_op(next, "mlgo.add_i32") && element_of(result(next)) == I32 &&
-      get_splat(operand(next, 1), &zero) && llabs(zero.i) < SMALL >> count) {
+      get_splat(operand(next, 1), &zero) && llabs(zero.i) < (room - addend) >> count) {
     addend += zero.i * (INT64_C(1) << count);
     op = next;
   }
   x = call_with_constant(c, "add_i32", I32, x, addend);
   mlirValueReplaceAllUsesOfWith(result(op),
                                 call_with_constant(c, "shift_right_i32", I32, x, count));
+}
+
+/* A value as short as a product of two bytes can meet each half of the multiplier in 32 bits. */
+static bool rescale_by_halves(Compilation *c, MlirOperation op, int64_t multiplier, int64_t shift) {
+  const MlirValue x = operand(op, 0);
+  const int64_t high = (multiplier + 0x8000) >> 16, low = multiplier - high * 0x10000;
+  const int64_t reach = reach_of(x, 0), room = INT32_MAX - reach * (high + 1) - 0x8000;
+  if (reach * 0x8000 > INT64_C(1) << 31 || reach * llabs(low) > INT32_MAX ||
+      room < 0x4000 + (INT64_C(1) << (shift - 17)))
+    return false;
+  const MlirValue lower = call_with_constant(c, "mul_i32", I32, x, low);
+  const MlirValue sign = call_with_constant(c, "shift_right_i32", I32, x, 31);
+  const MlirValue rest = build_call(c, "add_i32", I32,
+                                    VALUES(call_with_constant(c, "shift_right_i32", I32, lower, 16),
+                                           call_with_constant(c, "and_i32", I32, sign, -0x8000)));
+  const MlirValue upper = call_with_constant(c, "mul_i32", I32, x, high);
+  finish(c, op, build_call(c, "add_i32", I32, VALUES(upper, rest)), 0x4000, shift - 16, room);
+  return true;
 }
 
 /* Rounding twice adds 2^30 to a product, or for a negative one, 2^31 less than that. */
@@ -54,12 +74,13 @@ static void narrow_rescale(Compilation *c, MlirOperation op, bool twice) {
       multiplier.i < 0 || shift.i < 32 + !twice || shift.i > 62)
     return;
   if (!twice) {
-    finish(c, op, call_with_constant(c, "high_product_i32", I32, x, multiplier.i), shift.i - 32);
-  } else if (reach_of(x, 0) < SMALL) {
+    finish(c, op, call_with_constant(c, "high_product_i32", I32, x, multiplier.i), 0, shift.i - 32,
+           HALF_ROOM);
+  } else if (reach_of(x, 0) < SMALL && !rescale_by_halves(c, op, multiplier.i, shift.i)) {
     const MlirValue doubled = build_call(c, "add_i32", I32, VALUES(x, x));
     const MlirValue high = call_with_constant(c, "rounded_product_i32", I32, doubled, multiplier.i);
     const MlirValue sign = call_with_constant(c, "shift_right_i32", I32, x, 31);
-    finish(c, op, build_call(c, "add_i32", I32, VALUES(high, sign)), shift.i - 31);
+    finish(c, op, build_call(c, "add_i32", I32, VALUES(high, sign)), 0, shift.i - 31, HALF_ROOM);
   }
 }
 
@@ -67,7 +88,8 @@ static void narrow_rescale(Compilation *c, MlirOperation op, bool twice) {
 static void narrow_shift(Compilation *c, MlirOperation op) {
   Scalar count;
   if (get_splat(operand(op, 1), &count) && count.i > 1 && count.i < 32)
-    finish(c, op, call_with_constant(c, "shift_right_i32", I32, operand(op, 0), count.i - 1), 1);
+    finish(c, op, call_with_constant(c, "shift_right_i32", I32, operand(op, 0), count.i - 1), 0, 1,
+           HALF_ROOM);
 }
 
 /* `larger` and `smaller` give their second operand if there is a NaN, or a tie of zeros. */
@@ -87,6 +109,22 @@ static MlirValue cheapen_bound(Compilation *c, MlirOperation op) {
              : NO_VALUE;
 }
 
+/* Whether it is each element less the largest of its own row. */
+static bool is_below_largest(MlirValue value) {
+  const MlirOperation difference = producer(value);
+  if (!is_op(difference, "mlgo.sub_f32"))
+    return false;
+  Access access, spread = {0};
+  const MlirOperation largest = producer(view_source(operand(difference, 1), &access));
+  if (!is_op(largest, "mlgo.reduce") || operand(largest, 0).ptr != operand(difference, 0).ptr ||
+      !starts_with(get_string(largest, "combiner"), "maximum"))
+    return false;
+  add_dimension(&spread, get_int(largest, "outer"), get_int(largest, "inner"));
+  add_dimension(&spread, get_int(largest, "length"), 0);
+  add_dimension(&spread, get_int(largest, "inner"), 1);
+  return same_access(&access, &spread);
+}
+
 bool cheapen_calls(Compilation *c) {
   const Operations ops = operations_under(c, c->module);
   for (size_t i = 0; i < ops.count; i++) {
@@ -97,6 +135,8 @@ bool cheapen_calls(Compilation *c) {
     const MlirValue bound = cheapen_bound(c, op);
     if (bound.ptr)
       replace(op, bound);
+    else if (is_op(op, "mlgo.fused_exp_f32") && is_below_largest(operand(op, 0)))
+      replace(op, build_call(c, "fused_decay_f32", F32, VALUES(operand(op, 0))));
     else if (element_of(result(op)) != I32)
       continue;
     else if (is_op(op, "mlgo.scale_i32") || is_op(op, "mlgo.scale_twice_i32"))

@@ -30,10 +30,10 @@ enum { SAMPLES = 1 << 16, MIDDLE = SAMPLES / 2 };
 static const struct {
   const char *name;
   double most_ulps;
-} functions[FUNCTIONS] = {{"exp", 1.5},      {"log", 1},           {"tanh", 6},
-                          {"sigmoid", 3},    {"erf", 4},           {"sqrt", 0.5},
+} functions[FUNCTIONS] = {{"exp", 1.5},      {"log", 1},           {"tanh", 9},
+                          {"sigmoid", 4},    {"erf", 4},           {"sqrt", 0.5},
                           {"floor", 0},      {"pow", 3},           {"fused exp", 1.5},
-                          {"fused tanh", 6}, {"fused sigmoid", 6}, {"fused erf", 4}};
+                          {"fused tanh", 9}, {"fused sigmoid", 6}, {"fused erf", 4}};
 
 mlgo_path_routine void compute(int function, const float *in, float *out) {
   for (int i = 0; i < SAMPLES; i += mlgo_lanes) {

@@ -27,12 +27,13 @@ mlgo_inline mlgo_vf mlgo_less_doublings(int fused, mlgo_vf x, mlgo_vf n) {
   return mlgo_plus_scaled(fused, mlgo_plus_scaled(fused, x, n, -0.693145752f), n, -1.42860677e-6f);
 }
 
-/* e^(sign * r), for |r| <= ln(2) / 2. */
-mlgo_inline mlgo_vf mlgo_small_exp(int fused, mlgo_vf r, float sign) {
-  mlgo_vf p = mlgo_line(fused, r, 0.00139467721f, sign * 0.00836677011f);
-  p = mlgo_horner(fused, mlgo_horner(fused, p, r, 0.0416662768f), r, sign * 0.16666542f);
-  p = mlgo_horner(fused, mlgo_horner(fused, p, r, 0.5f), r, sign);
-  return mlgo_horner(fused, p, r, 1.0f);
+/* unit * e^r, for |r| <= ln(2) / 2. A power of two as the unit changes no other bit. */
+mlgo_inline mlgo_vf mlgo_small_exp(int fused, mlgo_vf r, float unit) {
+  mlgo_vf p = mlgo_line(fused, r, unit * 0.00139467721f, unit * 0.00836677011f);
+  p = mlgo_horner(fused, p, r, unit * 0.0416662768f);
+  p = mlgo_horner(fused, p, r, unit * 0.16666542f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, r, unit * 0.5f), r, unit);
+  return mlgo_horner(fused, p, r, unit);
 }
 
 /* e^(x + tail). Scaling in two steps reaches the subnormals and infinity. */
@@ -54,6 +55,15 @@ mlgo_large mlgo_vf mlgo_fused_exp_f32(mlgo_vf x) {
   return mlgo_exp_of_sum(1, x, 0, x);
 }
 
+/* The same for x <= 0, as in softmax. Then the first step of the scaling can be a constant. */
+mlgo_large mlgo_vf mlgo_fused_decay_f32(mlgo_vf x) {
+  x = mlgo_larger(mlgo_splat_f32(-105.0f), x);
+  const mlgo_vf shifted = mlgo_line(1, x, 1.44269502f, mlgo_rounder + 33.0f);
+  const mlgo_vf r = mlgo_less_doublings(1, x, mlgo_plus(shifted, -mlgo_rounder - 33.0f));
+  return mlgo_mul_f32(mlgo_small_exp(1, r, 1.0f / 8589934592.0f),
+                      mlgo_with_exponent(mlgo_bits(shifted)));
+}
+
 /* At the lower limit the power of two is infinity. TOSA lets the subnormals there be zero. With a
    fused product, one part of ln 2 loses only |x| / 30 units in the last place. */
 mlgo_inline mlgo_vf mlgo_sigmoid(int fused, mlgo_vf x) {
@@ -61,8 +71,10 @@ mlgo_inline mlgo_vf mlgo_sigmoid(int fused, mlgo_vf x) {
   const mlgo_vf shifted = mlgo_line(fused, x, -1.44269502f, mlgo_rounder);
   const mlgo_vf n = mlgo_sub_f32(mlgo_splat_f32(mlgo_rounder), shifted);
   const mlgo_vf r = fused ? mlgo_plus_scaled(1, x, n, -0.693147182f) : mlgo_less_doublings(0, x, n);
-  return mlgo_reciprocal_f32(mlgo_horner(fused, mlgo_small_exp(fused, r, -1.0f),
-                                         mlgo_with_exponent(mlgo_bits(shifted)), 1.0f));
+  mlgo_vf p = mlgo_line(fused, r, -0.00828910433f, 0.0418981723f); /* to be e^-r */
+  p = mlgo_horner(fused, mlgo_horner(fused, p, r, -0.166676536f), r, 0.499991477f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, r, -0.999999702f), r, 1.0f);
+  return mlgo_reciprocal_f32(mlgo_horner(fused, p, mlgo_with_exponent(mlgo_bits(shifted)), 1.0f));
 }
 
 mlgo_large mlgo_vf mlgo_sigmoid_f32(mlgo_vf x) {
@@ -73,19 +85,17 @@ mlgo_large mlgo_vf mlgo_fused_sigmoid_f32(mlgo_vf x) {
   return mlgo_sigmoid(1, x);
 }
 
-/* A quotient of polynomials, up to the first float at which it gives 1. */
+/* A quotient of polynomials, up to the first float at which it gives 1. The lower one starts with
+   a sum, which saves a multiplication, and both end in 2^22, which leaves a small x as it is. */
 mlgo_inline mlgo_vf mlgo_tanh(int fused, mlgo_vf x) {
-  const float end = fused ? 7.99236631f : 7.87893152f;
+  const float end = fused ? 7.65083122f : 7.66086721f;
   x = mlgo_limit(x, -end, end);
   const mlgo_vf z = mlgo_mul_f32(x, x);
-  mlgo_vf p = mlgo_line(fused, z, 1.33842946e-08f, 2.06358254e-05f);
-  mlgo_vf q = mlgo_line(fused, z, 7.79025072e-07f, 0.000328851776f);
-  p = mlgo_horner(fused, p, z, 0.00349745783f);
-  q = mlgo_horner(fused, q, z, 0.0258843619f);
-  p = mlgo_horner(fused, p, z, 0.133826882f);
-  q = mlgo_horner(fused, q, z, 0.467160076f);
-  q = mlgo_horner(fused, q, z, 1.0f);
-  return mlgo_div_f32(mlgo_add_product(fused, x, mlgo_mul_f32(x, z), p), q);
+  mlgo_vf p = mlgo_line(fused, z, 47.0014954f, 12299.1826f);
+  mlgo_vf q = mlgo_horner(fused, mlgo_plus(z, 989.472412f), z, 99579.5f);
+  p = mlgo_horner(fused, mlgo_horner(fused, p, z, 541447.625f), z, 4194304.0f);
+  q = mlgo_horner(fused, mlgo_horner(fused, q, z, 1939545.62f), z, 4194304.0f);
+  return mlgo_div_f32(mlgo_mul_f32(x, p), q);
 }
 
 mlgo_large mlgo_vf mlgo_tanh_f32(mlgo_vf x) {

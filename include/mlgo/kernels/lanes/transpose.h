@@ -45,13 +45,14 @@ mlgo_inline void mlgo_transpose_square(const mlgo_transposition *p, mlgo_index r
 
 /* Sixteen bytes of columns, by up to a vector of rows. Zipping the first half of the vectors with
    the second, log2(count) times, transposes each square. */
-mlgo_inline void mlgo_transpose_sixteens(const mlgo_transposition *p, mlgo_index row,
-                                         mlgo_index column, mlgo_index rows) {
+mlgo_inline void mlgo_zip_columns(const mlgo_transposition *p, mlgo_index row, mlgo_index column,
+                                  mlgo_index rows, mlgo_index columns, mlgo_vi *v) {
   const int size = (int)mlgo_size_of(p->type), count = 16 / size;
-  mlgo_vi v[16], zipped[16];
+  mlgo_vi zipped[16];
   mlgo_unroll
   for (int i = 0; i < count; i++) {
-    v[i] = mlgo_read(p->from + ((column + i) * p->from_stride + row) * size, rows * size);
+    const mlgo_index read = column + mlgo_least(i, columns - 1);
+    v[i] = mlgo_read(p->from + (read * p->from_stride + row) * size, rows * size);
     if (p->canonical)
       v[i] = mlgo_bits(mlgo_canonical_f32(mlgo_from_bits(v[i])));
   }
@@ -66,6 +67,13 @@ mlgo_inline void mlgo_transpose_sixteens(const mlgo_transposition *p, mlgo_index
     for (int i = 0; i < count; i++)
       v[i] = zipped[i];
   }
+}
+
+mlgo_inline void mlgo_transpose_sixteens(const mlgo_transposition *p, mlgo_index row,
+                                         mlgo_index column, mlgo_index rows) {
+  const int size = (int)mlgo_size_of(p->type), count = 16 / size;
+  mlgo_vi v[16];
+  mlgo_zip_columns(p, row, column, rows, count, v);
   mlgo_unroll
   for (int i = 0; i < count; i++) {
     mlgo_unroll
@@ -73,6 +81,20 @@ mlgo_inline void mlgo_transpose_sixteens(const mlgo_transposition *p, mlgo_index
       if (count * part < rows)
         mlgo_write_sixteen(p->to + ((row + count * part + i) * p->to_stride + column) * size, v[i],
                            part);
+  }
+}
+
+/* Rows of under sixteen bytes that lie end to end, such as pixels. Each store runs on into rows
+   that are written later, so at least sixteen bytes of rows must follow these. */
+mlgo_inline void mlgo_transpose_short_rows(const mlgo_transposition *p, mlgo_index row) {
+  const int size = (int)mlgo_size_of(p->type), count = 16 / size;
+  mlgo_vi v[16];
+  mlgo_zip_columns(p, row, 0, mlgo_lanes / 4 * count, p->to_stride, v);
+  mlgo_unroll
+  for (int part = 0; part < mlgo_lanes / 4; part++) {
+    mlgo_unroll
+    for (int i = 0; i < count; i++)
+      mlgo_write_sixteen(p->to + (row + count * part + i) * p->to_stride * size, v[i], part);
   }
 }
 
@@ -93,13 +115,20 @@ mlgo_inline void mlgo_transpose(int type, int canonical, void *to, mlgo_index at
   p.from = (const char *)from + start * mlgo_size_of(type);
   p.to_stride = to_stride;
   p.from_stride = from_stride;
+  mlgo_index done = 0;
+  if (mlgo_has_byte_vectors && columns < side && to_stride == columns) {
+    const mlgo_index step = mlgo_lanes / 4 * side, spare = mlgo_most(side, height);
+    mlgo_no_unroll
+    for (; done + step + spare <= rows; done += step)
+      mlgo_transpose_short_rows(&p, done);
+  }
   /* A strip at a time, so that the lines that it reads stay in the cache. */
   const mlgo_index strip = 16 * side;
   mlgo_no_unroll
   for (mlgo_index first = 0; first < columns; first += strip) {
     const mlgo_index end = mlgo_least(first + strip, columns);
     mlgo_no_unroll
-    for (mlgo_index row = 0; row < rows; row += height) {
+    for (mlgo_index row = done; row < rows; row += height) {
       const mlgo_index top = mlgo_least(row, rows - height);
       mlgo_no_unroll
       for (mlgo_index column = first; column < end; column += width)

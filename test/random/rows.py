@@ -1,0 +1,43 @@
+"""Arithmetic along rows: softmax, normalization and attention, with their near misses."""
+
+
+def softmax(d, x, axis):
+    """Now and then what is subtracted is not the row's largest, so that `exp` can overflow."""
+    d.is_approximate = True
+    other = d.pick(*[x] * 6, d.input(x.shape, "f32"))
+    along = d.pick(*[axis] * 6, d.between(0, len(x.shape) - 1))
+    largest = d.reduce(d.pick(*["max"] * 6, "min"), other, along, nan_mode=d.nan_mode())
+    if len(x.shape) == 2 and x.shape[0] == x.shape[1] and d.chance(0.5):
+        largest = d.transpose(largest, (1, 0))
+    powers = d.also_return(d.unary("exp", d.binary("sub", x, largest)), 0.3)
+    return d.binary("mul", powers, d.unary("reciprocal", d.reduce("sum", powers, axis)))
+
+
+def wide_softmax(d):
+    """Its powers reach down through the subnormals."""
+    x = d.input(d.pick((d.width(), d.width()), (17, 17), (3, d.width(), 5)), "f32")
+    x = d.binary("mul", x, d.splat(d.pick(1, 30, 60), x))
+    d.results.append(softmax(d, x, d.pick(1, 1, 0)))
+
+
+def pixels(d):
+    """From a few planes to pixels, whose stores overlap."""
+    element = d.pick("f32", "f32", "i8", "i16")
+    x = d.input((d.pick(1, 2), d.pick(3, 3, 3, 4, 5, 7, 15), d.between(11, 150)), element)
+    y = d.transpose(x, (0, 2, 1))
+    d.results.append(d.concat([y, d.input(y.shape, element)], d.pick(0, 2)) if d.chance(0.4) else y)
+
+
+def byte_products(d):
+    """Rescales of values about as large as can meet half a multiplier in 32 bits."""
+    d.is_uniform = True
+    a, b = (d.cast(d.input((259,), "i8"), "i32") for _ in range(2))
+    a, b = (d.binary("sub", x, d.splat(d.pick(0, -128, 127, 128, 131), x)) for x in (a, b))
+    for _ in range(6):
+        d.results.append(
+            d.requantize(d.binary("mul", a, b), d.pick("i8", "i32"), d.between(31, 47))
+        )
+
+
+def rows(d):
+    d.pick(wide_softmax, pixels, byte_products)(d)
