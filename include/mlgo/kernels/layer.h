@@ -45,6 +45,7 @@ typedef struct {
   int packed;             /* whether weights lie in panels, not as [taps][out_c] */
   int narrow;             /* whether those panels are 16 words wide */
   int small_pairs;        /* whether no two adjacent int8 weights add up to more than 128 in size */
+  int negatable;          /* whether some do, but none that is second in its pair is -128 */
   int sparse;             /* whether to pass over inputs that are zero */
   int ragged;             /* whether the channels of a compact kernel end inside a granule */
   int unsigned_bias;      /* whether a second table of biases serves inputs that count from -128 */

@@ -152,7 +152,7 @@ static bool match_integer_residual(Fusion *fusion) {
       !match_with_constant(fusion, "mlgo.shift_right_i32", &layer->epilogue.sum_shift))
     return false;
   match_integer_bounds(fusion, &layer->epilogue.sum_low, &layer->epilogue.sum_high);
-  layer->epilogue.has_residual = layer->epilogue.has_low = layer->epilogue.has_high = true;
+  layer->epilogue.has_residual = true;
   return true;
 }
 
@@ -165,13 +165,15 @@ static void match_integer_epilogue(Compilation *c, Fusion *fusion) {
   else
     match_rescale(c, fusion);
   match_integer_bounds(fusion, &layer->epilogue.low_int, &layer->epilogue.high_int);
-  /* A narrow store saturates by itself. */
-  layer->epilogue.has_low = layer->epilogue.low_int > element_min(layer->out_type);
-  layer->epilogue.has_high = layer->epilogue.high_int < element_max(layer->out_type);
-  layer->epilogue.has_bias = true;
+  mlgo_epilogue *how = &layer->epilogue;
+  how->has_bias = true;
   longer = *fusion;
   if (match_integer_residual(&longer))
     *fusion = longer;
+  /* These are for the last clamp. A narrow store saturates by itself. */
+  how->has_low = (how->has_residual ? how->sum_low : how->low_int) > element_min(layer->out_type);
+  how->has_high =
+      (how->has_residual ? how->sum_high : how->high_int) < element_max(layer->out_type);
 }
 
 void match_epilogue(Compilation *c, Fusion *fusion) {

@@ -94,6 +94,15 @@ static bool has_small_pairs(Compilation *c, MlirValue packed) {
   return *known == SMALL;
 }
 
+static bool can_negate_pairs(MlirValue packed) {
+  Constant weights;
+  get_constant(packed, &weights);
+  for (int64_t i = 1; i < weights.count; i += 2)
+    if (constant_at(&weights, i).i == INT8_MIN)
+      return false;
+  return true;
+}
+
 /* Splitting bytes in planes as they are framed pays once each is read a few times. */
 static bool splits_planes(const Layer *layer) {
   const int64_t overlap = layer->kernel_h * layer->kernel_w / (layer->stride_h * layer->stride_w);
@@ -145,6 +154,8 @@ static void choose_layout(Compilation *c, const Machine *machine, Fusion *fusion
 
 static int64_t choose_workspace(Compilation *c, Layer *layer, MlirValue packed) {
   layer->tiling.small_pairs = layer->tiling.unsigned_bias && has_small_pairs(c, packed);
+  layer->tiling.negatable = layer->depthwise && layer->tiling.unsigned_bias &&
+                            !layer->tiling.small_pairs && can_negate_pairs(packed);
   const bool splits = splits_planes(layer);
   layer->tiling.band = choose_band(layer, splits);
   layer->tiling.plane_bytes = splits ? mlgo_round_up(framed_band_bytes(layer), 64) : 0;

@@ -21,6 +21,16 @@ mlgo_inline mlgo_vi mlgo_dot(mlgo_vi sum, mlgo_vi x, mlgo_vi w, int planes) {
   return sum;
 }
 
+/* Nor does a pair of opposite signs saturate. This marks the second byte of every other pair. */
+#define mlgo_flips_pairs 1
+typedef signed char mlgo_vb __attribute__((vector_size(32)));
+mlgo_inline mlgo_vi mlgo_pairs_to_flip(mlgo_vi w) {
+  return (mlgo_vi)((mlgo_vb)((mlgo_vus)w ^ (mlgo_vus)w << 8) > -1) & -0xff0100;
+}
+mlgo_inline mlgo_vi mlgo_negate_bytes(mlgo_vi w, mlgo_vi which) {
+  return (mlgo_vi)((mlgo_vb)(w ^ which) - (mlgo_vb)which);
+}
+
 #include "row_dots.h"
 
 /* Every processor with AVX2 has F16C. */

@@ -111,6 +111,14 @@ mlgo_inline void mlgo_stack_rows(const mlgo_layer *p, mlgo_index row) {
   }
 }
 
+/* Whether to make each pair of weights opposite in sign, so that one plane is enough. That takes a
+   few pixels to repay. */
+#ifdef mlgo_flips_pairs
+#define mlgo_flips(p) ((p)->tiling.negatable && (p)->out_w > 3 * (p)->tiling.abreast)
+#else
+#define mlgo_flips(p) 0
+#endif
+
 #if mlgo_byte_layers
 mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index channel,
                              mlgo_index n) {
@@ -118,13 +126,20 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
   const mlgo_index taps = mlgo_divide_up(p->kernel_h, 4) * p->kernel_w;
   mlgo_channels c;
   mlgo_load_channels(&c, p, channel);
-  const int planes = mlgo_planes_of(p);
+  const int flips = mlgo_flips(p), planes = flips ? 1 : mlgo_planes_of(p);
   mlgo_vi w[mlgo_most_depthwise_quads][mlgo_planes];
   mlgo_unroll
   for (mlgo_index tap = 0; tap < taps; tap++) {
     const mlgo_vi quads = mlgo_load_i32(p->weights, tap * table + channel, mlgo_lanes);
     w[tap][mlgo_planes - 1] = mlgo_weight_plane(quads, 1);
     w[tap][0] = planes > 1 ? mlgo_weight_plane(quads, 0) : quads;
+#ifdef mlgo_flips_pairs
+    if (flips) { /* x * w = (255 - x) * -w + 255 * w */
+      w[tap][1] = mlgo_pairs_to_flip(quads);
+      w[tap][0] = mlgo_negate_bytes(quads, w[tap][1]);
+      c.bias = mlgo_dot(c.bias, w[tap][1], quads, 1);
+    }
+#endif
   }
   mlgo_no_unroll
   for (mlgo_index ox = 0, ox_end = p->out_w; ox < ox_end; ox += p->tiling.abreast) {
@@ -133,7 +148,9 @@ mlgo_inline void mlgo_row_i8(const mlgo_layer *p, mlgo_index row, mlgo_index cha
     for (mlgo_index tap = 0; tap < taps; tap++) {
       const mlgo_index x = tap / p->kernel_w * mlgo_window_span_w(p) + ox * p->stride_w +
                            tap % p->kernel_w * p->dilation_w;
-      const mlgo_vi quads = mlgo_load_i32(p->workspace, x * p->in_c + channel, n);
+      mlgo_vi quads = mlgo_load_i32(p->workspace, x * p->in_c + channel, n);
+      if (flips)
+        quads ^= w[tap][mlgo_planes - 1];
       sum = mlgo_dot(sum, planes > 1 ? mlgo_input_plane(quads, 0) : quads, w[tap][0], planes);
       if (planes > 1)
         sum = mlgo_dot(sum, mlgo_input_plane(quads, 1), w[tap][mlgo_planes - 1], planes);

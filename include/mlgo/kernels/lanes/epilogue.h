@@ -9,6 +9,7 @@
 typedef struct {
   mlgo_vi bias, multiplier, shift, addend;
   mlgo_vf low, high;
+  mlgo_vi own_low, own_high, own_factor, residual_factor, sum_addend; /* for a residual */
   char *output; /* what pixels and channels count from */
   const char *residual, *surplus;
 } mlgo_channels;
@@ -18,6 +19,42 @@ mlgo_inline mlgo_vi mlgo_load_bias(const mlgo_layer *p, mlgo_index channel) {
   return mlgo_load_i32(p->bias, (is_second ? mlgo_table_size(p) : 0) + channel, mlgo_lanes);
 }
 
+/* A `late` constant is made on the spot, and not ahead of the loops, where it would hold a
+ * register. */
+mlgo_inline mlgo_vi mlgo_constant_i32(int32_t x, int late) {
+  if (!late)
+    return mlgo_splat_i32(x);
+  const volatile int32_t held = x;
+  return mlgo_splat_i32(held);
+}
+
+mlgo_inline mlgo_vf mlgo_constant_f32(float x, int late) {
+  if (!late)
+    return mlgo_splat_f32(x);
+  const volatile float held = x;
+  return mlgo_splat_f32(held);
+}
+
+/* The constants that all channels share. */
+mlgo_inline void mlgo_load_bounds(mlgo_channels *c, const mlgo_layer *p, int late) {
+  const mlgo_epilogue *how = &p->epilogue;
+#if mlgo_float_layers
+  c->low = mlgo_constant_f32(how->low, late && mlgo_is_float(p) && how->has_low);
+  c->high = mlgo_constant_f32(how->high, late && mlgo_is_float(p) && how->has_high);
+#endif
+#if mlgo_byte_layers
+#if mlgo_residual_layers
+  late = late && !mlgo_is_float(p) && how->has_residual;
+  c->own_low = mlgo_constant_i32(how->low_int, late);
+  c->own_high = mlgo_constant_i32(how->high_int, late);
+  c->own_factor = mlgo_constant_i32(how->own_factor, late);
+  c->residual_factor = mlgo_constant_i32(how->residual_factor, late);
+  c->sum_addend = mlgo_constant_i32(how->sum_addend, late);
+#endif
+#endif
+  (void)c, (void)how, (void)late;
+}
+
 /* `scales` is three tables. Or it is two, and the second has the shift in its low byte, and above
    that the addend without its trailing zeros. */
 mlgo_inline void mlgo_load_channels(mlgo_channels *c, const mlgo_layer *p, mlgo_index channel) {
@@ -25,8 +62,7 @@ mlgo_inline void mlgo_load_channels(mlgo_channels *c, const mlgo_layer *p, mlgo_
   c->output = (char *)p->output;
   c->residual = (const char *)p->residual;
   c->surplus = (const char *)p->surplus;
-  c->low = mlgo_splat_f32(p->epilogue.low);
-  c->high = mlgo_splat_f32(p->epilogue.high);
+  mlgo_load_bounds(c, p, 0);
   if (p->epilogue.has_bias)
     c->bias = mlgo_load_bias(p, channel);
 #if mlgo_byte_layers
@@ -79,12 +115,12 @@ mlgo_inline mlgo_vi mlgo_float_scale(const mlgo_layer *p, const mlgo_channels *c
   return mlgo_add_i32(mlgo_bits(mlgo_plus(x, 12582912.0f)), c->addend);
 }
 
-mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, mlgo_vi own, mlgo_vi residual) {
-  mlgo_vi sum = mlgo_add_i32(mlgo_mul_i32(own, mlgo_splat_i32(p->epilogue.own_factor)),
-                             mlgo_mul_i32(residual, mlgo_splat_i32(p->epilogue.residual_factor)));
-  sum = mlgo_add_i32(sum, mlgo_splat_i32(p->epilogue.sum_addend)) >> (p->epilogue.sum_shift & 31);
-  return mlgo_min_i32(mlgo_max_i32(sum, mlgo_splat_i32(p->epilogue.sum_low)),
-                      mlgo_splat_i32(p->epilogue.sum_high));
+mlgo_inline mlgo_vi mlgo_add_residual(const mlgo_layer *p, const mlgo_channels *c, mlgo_vi own,
+                                      mlgo_vi residual) {
+  own = mlgo_min_i32(mlgo_max_i32(own, c->own_low), c->own_high);
+  const mlgo_vi sum =
+      mlgo_add_i32(mlgo_mul_i32(own, c->own_factor), mlgo_mul_i32(residual, c->residual_factor));
+  return mlgo_add_i32(sum, c->sum_addend) >> (p->epilogue.sum_shift & 31);
 }
 
 /* `sum` already holds the bias. */
@@ -107,14 +143,15 @@ mlgo_inline void mlgo_finish_i32(const mlgo_layer *p, const mlgo_channels *c, ml
   if (p->epilogue.rescale == mlgo_rescale_twice)
     sum = mlgo_add_i32(mlgo_scale_twice_i32(sum, c->multiplier, c->shift), c->addend);
 #endif
-  if (p->epilogue.has_low)
-    sum = mlgo_max_i32(sum, mlgo_splat_i32(p->epilogue.low_int));
-  if (p->epilogue.has_high)
-    sum = mlgo_min_i32(sum, mlgo_splat_i32(p->epilogue.high_int));
 #if mlgo_residual_layers
   if (p->epilogue.has_residual)
-    sum = mlgo_add_residual(p, sum, mlgo_load_i8(c->residual, pixel * p->out_c + channel, n));
+    sum = mlgo_add_residual(p, c, sum, mlgo_load_i8(c->residual, pixel * p->out_c + channel, n));
 #endif
+  const mlgo_epilogue *how = &p->epilogue;
+  if (how->has_low)
+    sum = mlgo_max_i32(sum, mlgo_splat_i32(how->has_residual ? how->sum_low : how->low_int));
+  if (how->has_high)
+    sum = mlgo_min_i32(sum, mlgo_splat_i32(how->has_residual ? how->sum_high : how->high_int));
 #if mlgo_wide_outputs
   mlgo_store(p->out_type, c->output, pixel * p->out_stride + channel, n, sum);
 #else

@@ -253,14 +253,8 @@ mlgo_inline mlgo_vf mlgo_add_ways(const mlgo_layer *p, const mlgo_tile *t, const
 }
 
 /* Whether the tile leaves gcc no register to spare. It would hold constants, and spill sums. */
-mlgo_inline int mlgo_is_crowded(const mlgo_layer *p, const mlgo_tile *t) {
-  return mlgo_spills_readily && mlgo_is_float(p) && t->count * t->vectors >= 8 && t->count > 2;
-}
-
-/* Made on the spot, and not ahead of the loops. */
-mlgo_inline mlgo_vf mlgo_late_splat(float x) {
-  const volatile float held = x;
-  return mlgo_splat_f32(held);
+mlgo_inline int mlgo_is_crowded(const mlgo_tile *t) {
+  return mlgo_spills_readily && t->count * t->vectors >= 8 && t->count > 2;
 }
 
 mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const mlgo_sums *sums) {
@@ -285,10 +279,7 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
     c.output = output, c.residual = residual;
     if (p->epilogue.has_surplus)
       c.surplus += 4 * pixel;
-    if (mlgo_is_crowded(p, t) && p->epilogue.has_low)
-      c.low = mlgo_late_splat(p->epilogue.low);
-    if (mlgo_is_crowded(p, t) && p->epilogue.has_high)
-      c.high = mlgo_late_splat(p->epilogue.high);
+    mlgo_load_bounds(&c, p, mlgo_is_crowded(t));
     mlgo_unroll
     for (int m = 0; m < count; m++) {
       if (!t->stores[m])
@@ -313,7 +304,8 @@ mlgo_inline void mlgo_store_tile(const mlgo_layer *p, const mlgo_tile *t, const 
 mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, const mlgo_tile *t) {
   const int count = t->count + (mlgo_takes_pairs(p, t) && t->count % 2), vectors = t->vectors;
   mlgo_index first = t->word / p->ways;
-  mlgo_vf zero = mlgo_is_crowded(p, t) ? mlgo_late_splat(0.0f) : mlgo_splat_f32(0.0f);
+  const int has_own_zeros = mlgo_is_float(p) && mlgo_is_crowded(t);
+  mlgo_vf zero = mlgo_constant_f32(0.0f, has_own_zeros);
   mlgo_sums sums;
   if (count > 2)
     mlgo_hide(first);
@@ -321,7 +313,7 @@ mlgo_inline void mlgo_compute_tile(const mlgo_layer *p, const mlgo_walk *w, cons
   for (int v = 0; v < vectors; v++) {
     mlgo_unroll
     for (int m = 0; m < count; m++) {
-      if (mlgo_is_crowded(p, t))
+      if (has_own_zeros)
         mlgo_settle(zero); /* or the first turn shares one zero, and needs more registers */
       if (mlgo_is_float(p))
         sums.floats[m * t->vectors + v] = zero;
