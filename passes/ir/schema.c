@@ -130,6 +130,7 @@ static const Schema schemas[] = {
     KERNEL("tiled_conv", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("winograd_by_2", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("winograd_by_4", tuned_operands, layer, "layer", .has_paths = true),
+    KERNEL("winograd_by_6", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("depthwise_f32", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("depthwise_i8", tuned_operands, layer, "layer", .has_paths = true),
     KERNEL("compact_conv", tuned_operands, layer, "layer", .has_paths = true),

@@ -10,6 +10,9 @@
 /* With fewer channels, sums are too short for TOSA to allow the method's errors. */
 enum { FEWEST_CHANNELS = 8, MOST_WEIGHTS = 1 << 22, MOST_CACHED_WEIGHTS = 1 << 20 };
 
+/* Squares of six have five times the error, and each of their weights must serve many of them. */
+enum { FEWEST_CHANNELS_BY_6 = 32, FEWEST_SQUARES_BY_6 = 48 };
+
 /* In multiply-adds: to transform one point of one channel, and to fetch a weight. */
 enum { POINT_COST = 5, CACHED_WEIGHT_COST = 3, UNCACHED_WEIGHT_COST = 12 };
 
@@ -25,7 +28,7 @@ static double cost_of_side(const Layer *layer, int side) {
          (double)squares * (double)(points * (layer->in_c + layer->out_c) * POINT_COST);
 }
 
-/* 0 for the direct method. A larger square takes more weights, so it must save a fifth. */
+/* 0 for the direct method. A larger square takes more weights, so it must save more. */
 static int choose_side(const Layer *layer) {
   if (layer->kernel_h != 3 || layer->kernel_w != 3 || layer->depthwise ||
       layer->stride_h * layer->stride_w > 1 || layer->dilation_h * layer->dilation_w > 1 ||
@@ -40,7 +43,10 @@ static int choose_side(const Layer *layer) {
       least = cost_of_side(layer, side);
       best = side;
     }
-  return best;
+  const bool can_be_largest = smaller(layer->in_c, layer->out_c) >= FEWEST_CHANNELS_BY_6 &&
+                              mlgo_square_count(layer, 6) >= FEWEST_SQUARES_BY_6 &&
+                              64 * layer->in_c * layer->out_c <= MOST_CACHED_WEIGHTS;
+  return can_be_largest && cost_of_side(layer, 6) < 0.92 * least ? 6 : best;
 }
 
 /* A point's weight is the taps' polynomial at it, over the product of its distances from the other
@@ -50,8 +56,9 @@ typedef struct {
 } Point;
 
 static void describe_points(int side, Point *points) {
-  const double inner = side == 2 ? 1 : mlgo_inner_point;
-  const double places[] = {0, inner, -inner, mlgo_outer_point, -mlgo_outer_point};
+  double places[mlgo_largest_side + 1] = {0};
+  for (int i = 0; i < side; i++)
+    places[1 + i] = (i % 2 ? -1.0 : 1.0) * mlgo_root(side, i / 2);
   for (int i = 0; i <= side; i++) {
     points[i] = (Point){{1, places[i], places[i] * places[i]}, 1};
     for (int j = 0; j <= side; j++)
@@ -63,7 +70,7 @@ static void describe_points(int side, Point *points) {
 /* [point][in_c][out_c], or null unless all are finite. */
 static MlirValue transform_weights(Compilation *c, const Constant *weights, int side) {
   const int64_t size = side + 2, matrix = weights->count / 9;
-  Point points[6];
+  Point points[mlgo_largest_side + 2];
   describe_points(side, points);
   const int64_t count = size * size * matrix;
   float *data = NEW(c, float, count);

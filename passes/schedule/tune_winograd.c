@@ -5,7 +5,8 @@
 #include "rewrite/fold/fold.h"
 #include "schedule/tune/tune.h"
 
-/* Each band reads all the weights, and is best a whole number of the dense kernel's tiles. */
+/* Each band reads all the weights, and is best a whole number of the dense kernel's tiles, which
+   have this many rows or one fewer. */
 enum { TILE_ROWS = 6, SMALLEST_BAND = 12, LARGEST_BAND = 24 };
 
 static int64_t choose_band(int64_t squares) {
@@ -14,8 +15,8 @@ static int64_t choose_band(int64_t squares) {
   /* In half rows of a tile: the rows, a little for each band, and more for an uneven one. */
   int64_t best = 0, least = INT64_MAX;
   for (int64_t band = SMALLEST_BAND; band <= LARGEST_BAND; band++) {
-    const int64_t cost =
-        mlgo_divide_up(squares, band) * (2 * band + 1 + 2 * (band % TILE_ROWS != 0));
+    const int64_t unevenness = band % TILE_ROWS == 0 ? 0 : band % (TILE_ROWS - 1) == 0 ? 1 : 3;
+    const int64_t cost = mlgo_divide_up(squares, band) * (2 * band + 1 + unevenness);
     if (cost < least) {
       least = cost;
       best = band;

@@ -15,13 +15,14 @@ from targets import TCC
 
 # The fewest channels have the tightest bounds. The generator draws the output's from a range.
 SHAPES = {"1,18,18,8": "40,48", "1,5,5,64": "112,120", "1,14,13,32": "16,24"}
+LARGE_SHAPES = {"1,42,41,32": "32,34"}
 CASES = r"_3x3_.*_f32xf32_.*_lclbnd0_s\d"
 
 
-def draw(directory, seed, count):
+def draw(directory, shapes, seed, count):
     options = "--conv-kernel 3,3 --max-conv-stride 1 --max-conv-dilation 1 --max-conv-padding 1"
     jobs = []
-    for index, (shape, channels) in enumerate(SHAPES.items()):
+    for index, (shape, channels) in enumerate(shapes.items()):
         words = f"{options} --target-shape {shape} --tensor-dim-range {channels}"
         setting = cases.Round(f"shape{index}", words, special=False, names=CASES)
         jobs.append((setting, directory, seed, count, "conv2d"))
@@ -33,10 +34,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--count", type=int, default=14, help="cases of each shape")
+    parser.add_argument("--large", action="store_true", help="images for the largest squares")
     options = parser.parse_args()
+    shapes = LARGE_SHAPES if options.large else SHAPES
     passed = defaultdict(set)
     with tempfile.TemporaryDirectory() as scratch:
-        for case in draw(Path(scratch), options.seed, options.count):
+        for case in draw(Path(scratch), shapes, options.seed, options.count):
             model = reference.deserialize(case.directory / "test.tosa")
             header = lower(model, case.directory / "m.h")
             inputs = [reference.load(case.directory / f) for f in case.description()["ifm_file"]]

@@ -9,6 +9,7 @@
 // RUN: mlgoc %t.mlir --stop-after=tune-layers | not grep winograd_by
 
 // RUN: %{in-scratch} && %{python} %S/Inputs/lone_infinity.py
+// RUN: %{python} %S/Inputs/largest_squares.py
 
 // FAST: "mlgo.winograd_by_4"{{.*}}has_bias = 1{{.*}}has_low = 1{{.*}}has_residual = 1{{.*}}packed = 1
 // UNTUNED: "mlgo.winograd_by_4"

@@ -3,13 +3,23 @@
 
 #include "layer.h"
 
-/* The points are 0, plus and minus each of these, and infinity. They magnify errors less than 1
-   and 2 do, and their powers are exact. Squares of two pixels have 0, 1, -1 and infinity. */
-#define mlgo_inner_point 0.625f
-#define mlgo_outer_point 1.5f
+enum { mlgo_largest_side = 6 };
+
+/* The points are 0, plus and minus each of `side / 2` roots, and infinity. These magnify errors
+   least of the roots whose powers are exact. */
+mlgo_always float mlgo_root(int side, int pair) {
+  if (side == 4)
+    return pair ? 1.5f : 0.625f;
+  return pair == 0 ? 1.0f : pair == 1 ? 0.5f : 2.0f;
+}
 
 /* Weights are this much too small, so that no product overflows where the direct sum could not. */
-#define mlgo_headroom 256.0f
+#define mlgo_headroom 1024.0f
+
+/* The columns of a square's input lie in a ring of this many. */
+mlgo_always mlgo_index mlgo_ring_size(int side) {
+  return side == 2 ? 4 : 8;
+}
 
 mlgo_always mlgo_index mlgo_square_count(const mlgo_layer *p, int side) {
   return p->batch * mlgo_divide_up(p->out_h, side) * mlgo_divide_up(p->out_w, side);
@@ -27,7 +37,8 @@ mlgo_always void mlgo_plan_winograd(const mlgo_layer *p, int side, mlgo_winograd
   plan->products = 0;
   plan->points = mlgo_round_up(mlgo_most(out, count * out - (count - 1) * in), 16);
   plan->patch = mlgo_round_up(plan->points + count * in, 16);
-  plan->zeros = mlgo_round_up(plan->patch + side * size * mlgo_most(2 * p->in_c, p->out_c), 16);
+  plan->zeros = mlgo_round_up(
+      plan->patch + size * mlgo_most(mlgo_ring_size(side) * p->in_c, side * p->out_c), 16);
   plan->end = plan->zeros + size * p->in_c;
 }
 

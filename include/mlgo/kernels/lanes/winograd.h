@@ -1,60 +1,88 @@
 /* Winograd's method for float convolutions of 3x3 with strides of 1.
 
-   Output is cut into squares of `side` pixels, 2 or 4. The input under a square, two pixels wider,
-   is transformed into as many points. At each point a dense layer of its own mixes the channels,
-   and the products are transformed back. `tiling.band` squares go through those three stages
-   together, which keeps them in the cache. Input that no window reaches counts as zero. */
+   Output is cut into squares of `side` pixels: 2, 4 or 6. The input under a square, two pixels
+   wider, is transformed into as many points. At each point a dense layer of its own mixes the
+   channels, and the products are transformed back. `tiling.band` squares go through those three
+   stages together, which keeps them in the cache. Input that no window reaches counts as zero. */
 #pragma once
 
 #include "../portable/instance.h"
 #include "../winograd.h"
 #include "convolve.h"
 
+enum { mlgo_most_points = mlgo_largest_side + 2 };
+
+/* sum + x * factor, with no product for a factor of 1 or -1. */
+mlgo_inline mlgo_vf mlgo_weigh(const mlgo_layer *p, mlgo_vf sum, mlgo_vf x, float factor) {
+  return factor == 1    ? mlgo_add_f32(sum, x)
+         : factor == -1 ? mlgo_sub_f32(sum, x)
+                        : mlgo_plus_scaled(p->fused, sum, x, factor);
+}
+
+mlgo_inline mlgo_vf mlgo_scaled_by(mlgo_vf x, float factor) {
+  return factor == 1 ? x : mlgo_times(x, factor);
+}
+
+/* Multiplies by the polynomial t^2 - root^2, where `x[i]` stands for the ith power of t. */
+mlgo_inline mlgo_vf mlgo_add_roots(const mlgo_layer *p, const mlgo_vf *x, float root) {
+  return mlgo_weigh(p, x[2], x[0], -root * root);
+}
+
+/* The two points of a root, from the terms that have every other root. */
+mlgo_inline void mlgo_pair_of_points(mlgo_vf even, mlgo_vf odd, float root, mlgo_vf *points) {
+  points[0] = mlgo_add_f32(even, mlgo_scaled_by(odd, root));
+  points[1] = mlgo_sub_f32(even, mlgo_scaled_by(odd, root));
+}
+
 /* From side + 2 pixels in a line to as many points. Each is the polynomial that has the other
-   points for roots, with pixel i in place of the ith power. */
-mlgo_inline void mlgo_to_points(const mlgo_layer *p, int side, const mlgo_vf *x, mlgo_vf *points) {
-  const float a = mlgo_inner_point, b = mlgo_outer_point;
-  if (side == 2) {
-    points[0] = mlgo_sub_f32(x[2], x[0]);
-    points[1] = mlgo_add_f32(x[2], x[1]);
-    points[2] = mlgo_sub_f32(x[2], x[1]);
-    points[3] = mlgo_sub_f32(x[3], x[1]);
-    return;
+   points for roots. A round finds the last pair that is left, and gives its roots to the rest. */
+mlgo_inline void mlgo_to_points(const mlgo_layer *p, int side, mlgo_vf *x, mlgo_vf *points) {
+  const float first = mlgo_root(side, 0), second = mlgo_root(side, 1), third = mlgo_root(side, 2);
+  if (side == 6) {
+    mlgo_vf y[4];
+    mlgo_unroll
+    for (int i = 0; i < 4; i++)
+      y[i] = mlgo_add_roots(p, x + 1 + i, first);
+    mlgo_pair_of_points(mlgo_add_roots(p, y + 1, second), mlgo_add_roots(p, y, second), third,
+                        points + 5);
+    mlgo_unroll
+    for (int i = 0; i < 6; i++)
+      x[i] = mlgo_add_roots(p, x + i, third);
   }
+  if (side >= 4) {
+    mlgo_pair_of_points(mlgo_add_roots(p, x + 2, first), mlgo_add_roots(p, x + 1, first), second,
+                        points + 3);
+    mlgo_unroll
+    for (int i = 0; i < 4; i++)
+      x[i] = mlgo_add_roots(p, x + i, second);
+  }
+  mlgo_pair_of_points(x[2], x[1], first, points + 1);
+  points[0] = mlgo_add_roots(p, x, first);
+  points[side + 1] = mlgo_add_roots(p, x + 1, first);
+}
+
+/* Adds a pair of points to each pixel: pixel i weighs a point by its ith power. */
+mlgo_inline void mlgo_add_pair(const mlgo_layer *p, int side, const mlgo_vf *points, int pair,
+                               mlgo_vf *x) {
+  const mlgo_vf *own = points + 1 + 2 * pair;
+  const mlgo_vf terms[2] = {mlgo_add_f32(own[0], own[1]), mlgo_sub_f32(own[0], own[1])};
+  float power = 1;
   mlgo_unroll
-  for (int i = 0; i < 2; i++) {
-    const float own = i ? b : a, other = i ? a : b;
-    const mlgo_vf even = mlgo_plus_scaled(p->fused, x[4], x[2], -other * other);
-    const mlgo_vf odd = mlgo_plus_scaled(p->fused, x[3], x[1], -other * other);
-    const mlgo_vf scaled = mlgo_times(odd, own);
-    points[1 + 2 * i] = mlgo_add_f32(even, scaled);
-    points[2 + 2 * i] = mlgo_sub_f32(even, scaled);
-    if (i) {
-      points[0] =
-          mlgo_plus_scaled(p->fused, even, mlgo_plus_scaled(p->fused, x[2], x[0], -a * a), -b * b);
-      points[5] =
-          mlgo_plus_scaled(p->fused, mlgo_plus_scaled(p->fused, x[5], x[3], -a * a), odd, -b * b);
-    }
+  for (int i = 0; i < side; i++) {
+    x[i] = !pair && i && i < side - 1 ? mlgo_scaled_by(terms[i % 2], power)
+                                      : mlgo_weigh(p, x[i], terms[i % 2], power);
+    power *= mlgo_root(side, pair);
   }
 }
 
-/* And back, to `side` pixels: pixel i weighs each point by its ith power. */
+/* And back, to `side` pixels. */
 mlgo_inline void mlgo_from_points(const mlgo_layer *p, int side, const mlgo_vf *points,
                                   mlgo_vf *x) {
-  const float a = mlgo_inner_point, b = mlgo_outer_point;
-  const mlgo_vf even = mlgo_add_f32(points[1], points[2]), odd = mlgo_sub_f32(points[1], points[2]);
-  if (side == 2) {
-    x[0] = mlgo_add_f32(points[0], even);
-    x[1] = mlgo_add_f32(points[3], odd);
-    return;
-  }
-  const mlgo_vf outer_even = mlgo_add_f32(points[3], points[4]);
-  const mlgo_vf outer_odd = mlgo_sub_f32(points[3], points[4]);
-  x[0] = mlgo_add_f32(mlgo_add_f32(points[0], outer_even), even);
-  x[1] = mlgo_plus_scaled(p->fused, mlgo_times(odd, a), outer_odd, b);
-  x[2] = mlgo_plus_scaled(p->fused, mlgo_times(even, a * a), outer_even, b * b);
-  x[3] = mlgo_plus_scaled(p->fused, mlgo_plus_scaled(p->fused, points[5], odd, a * a * a),
-                          outer_odd, b * b * b);
+  x[0] = points[0];
+  x[side - 1] = points[side + 1];
+  mlgo_unroll
+  for (int pair = 0; pair < side / 2; pair++)
+    mlgo_add_pair(p, side, points, pair, x);
 }
 
 typedef struct {
@@ -96,16 +124,16 @@ mlgo_inline void mlgo_clear_floats(mlgo_f32 *to, mlgo_index channel, mlgo_index 
 mlgo_inline void mlgo_spread_line(const mlgo_layer *p, int side, const mlgo_f32 *const *from,
                                   mlgo_index at, mlgo_f32 *to, mlgo_index pitch, mlgo_index channel,
                                   mlgo_index n) {
-  mlgo_vf x[6], points[6];
+  mlgo_vf x[mlgo_most_points], points[mlgo_most_points];
   mlgo_unroll
-  for (int i = 0; i < 6; i++) {
+  for (int i = 0; i < mlgo_most_points; i++) {
     x[i] = mlgo_load_f32(from[i % (side + 2)], at + channel, n);
     if (i < side + 2)
       mlgo_settle(x[i]); /* or it is loaded again for each use */
   }
   mlgo_to_points(p, side, x, points);
   mlgo_unroll
-  for (int i = 0; i < 6; i++)
+  for (int i = 0; i < mlgo_most_points; i++)
     if (i < side + 2)
       mlgo_store_f32(to, i * pitch + channel, n, points[i]);
 }
@@ -117,7 +145,7 @@ mlgo_inline void mlgo_spread_square(const mlgo_layer *p, const mlgo_square *s, m
   const mlgo_index channels = p->in_c, column_size = size * channels;
   const mlgo_index height = mlgo_least(p->in_h, p->out_h + 2 - p->pad_top);
   const mlgo_index width = mlgo_least(p->in_w, p->out_w + 2 - p->pad_left);
-  const mlgo_f32 *zeros = mlgo_work_at(p, s->plan.zeros), *from[6];
+  const mlgo_f32 *zeros = mlgo_work_at(p, s->plan.zeros), *from[mlgo_most_points];
   const mlgo_index first = mlgo_least(mlgo_most(s->left - p->pad_left, 0), p->in_w);
   mlgo_unroll
   for (int i = 0; i < size; i++) {
@@ -129,7 +157,8 @@ mlgo_inline void mlgo_spread_square(const mlgo_layer *p, const mlgo_square *s, m
   mlgo_no_unroll
   for (mlgo_index column = s->left + (slot && s->left ? 2 : 0); column < s->left + size; column++) {
     const mlgo_index x = column - p->pad_left;
-    mlgo_f32 *to = mlgo_work_at(p, s->plan.patch + (column & (2 * side - 1)) * column_size);
+    mlgo_f32 *to =
+        mlgo_work_at(p, s->plan.patch + (column & (mlgo_ring_size(side) - 1)) * column_size);
     if (x < 0 || x >= width)
       mlgo_each_vector(column_size, mlgo_clear_floats, to);
     else
@@ -138,7 +167,8 @@ mlgo_inline void mlgo_spread_square(const mlgo_layer *p, const mlgo_square *s, m
   }
   mlgo_unroll
   for (int i = 0; i < size; i++)
-    from[i] = mlgo_work_at(p, s->plan.patch + ((s->left + i) & (2 * side - 1)) * column_size);
+    from[i] =
+        mlgo_work_at(p, s->plan.patch + ((s->left + i) & (mlgo_ring_size(side) - 1)) * column_size);
   const mlgo_index plane = p->tiling.band * channels;
   mlgo_no_unroll
   for (int row = 0; row < size; row++)
@@ -148,16 +178,16 @@ mlgo_inline void mlgo_spread_square(const mlgo_layer *p, const mlgo_square *s, m
 
 mlgo_inline void mlgo_gather_line(const mlgo_layer *p, int side, const mlgo_f32 *from,
                                   mlgo_index pitch, mlgo_vf *x, mlgo_index n) {
-  mlgo_vf points[6];
+  mlgo_vf points[mlgo_most_points];
   mlgo_unroll
-  for (int i = 0; i < 6; i++)
+  for (int i = 0; i < mlgo_most_points; i++)
     points[i] = mlgo_load_f32(from, i % (side + 2) * pitch, n);
   mlgo_from_points(p, side, points, x);
 }
 
 mlgo_inline void mlgo_gather_row(const mlgo_layer *p, int side, const mlgo_f32 *from, mlgo_f32 *to,
                                  mlgo_index channel, mlgo_index n) {
-  mlgo_vf x[4];
+  mlgo_vf x[mlgo_largest_side];
   mlgo_gather_line(p, side, from + channel, p->tiling.band * p->out_c, x, n);
   mlgo_unroll
   for (int i = 0; i < side; i++)
@@ -169,7 +199,7 @@ mlgo_inline void mlgo_finish_column(const mlgo_layer *p, const mlgo_square *s, c
   const int side = s->side;
   mlgo_channels c;
   mlgo_load_channels(&c, p, channel);
-  mlgo_vf x[4];
+  mlgo_vf x[mlgo_largest_side];
   mlgo_gather_line(p, side, from + channel, p->out_c, x, n);
   mlgo_unroll
   for (int i = 0; i < side; i++) {
@@ -233,4 +263,8 @@ mlgo_inline void mlgo_winograd_by_2(const mlgo_layer *p) {
 
 mlgo_inline void mlgo_winograd_by_4(const mlgo_layer *p) {
   mlgo_winograd(p, 4);
+}
+
+mlgo_inline void mlgo_winograd_by_6(const mlgo_layer *p) {
+  mlgo_winograd(p, 6);
 }
