@@ -130,9 +130,10 @@ bool can_split_sums(const Layer *layer) {
 }
 
 /* Any processor gains by many sums that do not wait on each other, and by a count of them that has
-   a large power of two in it. A lone pixel may lack the first, and odd channels the second. */
+   a large power of two in it. A lone pixel may lack the first, and odd channels the second. From
+   65 to 80 sums are one panel, and so one tile, which splitting would make into three. */
 static bool wants_more_sums(const Layer *layer, int64_t sums) {
-  return pixel_count(layer) == 1 ? sums <= 96 : sums < 64 && sums % 16;
+  return pixel_count(layer) == 1 ? sums <= 64 || (sums > 80 && sums <= 96) : sums < 64 && sums % 16;
 }
 
 int ways_of_float_sum(const Layer *layer) {

@@ -27,26 +27,23 @@ mlgo_inline mlgo_index mlgo_tile_share(mlgo_index total, mlgo_index most) {
   return mlgo_even_share(total, most);
 }
 
-/* How many rows are live is known only now, so tiles halve until none is left. */
+/* How many rows are live is known only now, so the last one fills up its tile. With fewer than
+   eight sums, a tile would only wait for them. */
 mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, mlgo_tile *t,
                                       mlgo_index most) {
   const mlgo_index live = mlgo_listed_count(p->rows);
-  mlgo_index first = 0;
+  const int count = t->count = (int)mlgo_least(most, t->vectors == 1 ? 8 : 4);
   t->input = w->input;
-  mlgo_unroll
-  for (int shift = 2; shift >= 0; shift--) {
-    const int count = t->count = 1 << shift;
-    if (count > most)
-      continue;
-    for (; first + count <= live; first += count) {
-      mlgo_unroll
-      for (int m = 0; m < count; m++) {
-        t->pixels[m] = mlgo_listed_row(p->rows, first + m);
-        t->windows[m] = t->pixels[m] * w->row_pitch;
-        t->stores[m] = 1;
-      }
-      mlgo_compute_tile(p, w, t);
+  mlgo_no_unroll
+  for (mlgo_index first = 0; first < live; first += count) {
+    mlgo_unroll
+    for (int m = 0; m < count; m++) {
+      t->pixels[m] = mlgo_listed_row(p->rows, mlgo_least(first + m, live - 1));
+      t->windows[m] = t->pixels[m] * w->row_pitch;
+      mlgo_hide(t->windows[m]); /* or gcc keeps its multiples too, and spills it */
+      t->stores[m] = !p->epilogue.has_residual || first + m < live;
     }
+    mlgo_compute_tile(p, w, t);
   }
 }
 
@@ -123,13 +120,13 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
 
 mlgo_inline void mlgo_run_band(const mlgo_layer *p, const mlgo_walk *w, mlgo_index first_row) {
   /* A lone pixel needs a wide tile to keep the adders busy. */
-  const mlgo_index vectors = p->tiling.band * p->out_w == 1
-                                 ? (mlgo_index)mlgo_tile_vectors
-                                 : mlgo_most(mlgo_tile_width, mlgo_spread(p));
+  const int is_lone = p->tiling.band * p->out_w == 1;
+  const mlgo_index vectors = is_lone ? 8 : mlgo_most(mlgo_tile_width, mlgo_spread(p));
   const mlgo_index words = p->out_c * p->ways;
   const mlgo_index widest = mlgo_least(64, vectors * mlgo_lanes * (p->ways / mlgo_spread(p)));
   const mlgo_index block = mlgo_least(words, widest);
-  const mlgo_index whole = mlgo_lanes == 16 ? mlgo_last_panel(words) : words / block * block;
+  const int takes_panel = mlgo_lanes == 16 || (mlgo_lanes == 8 && is_lone && mlgo_is_float(p));
+  const mlgo_index whole = takes_panel ? mlgo_last_panel(words) : words / block * block;
   const mlgo_index end = !mlgo_ragged_blocks || words - whole == block ? words : whole;
   mlgo_no_unroll
   for (mlgo_index word = 0, hidden = mlgo_unknown(end / block) * block; word < hidden;

@@ -10,7 +10,7 @@
 
 enum {
   mlgo_tile_pixels = mlgo_fused_accumulators < 16 ? mlgo_fused_accumulators : 16,
-  mlgo_tile_vectors = 8,
+  mlgo_tile_vectors = 10,
 #ifdef __clang__
   mlgo_spills_readily = 0
 #else
