@@ -8,7 +8,7 @@
 #pragma once
 
 #include "../byte_winograd.h"
-#include "tile.h"
+#include "tile_store.h"
 
 enum { mlgo_square_vectors = mlgo_lanes == 16 ? 1 : 2 };
 

@@ -1,5 +1,5 @@
 /* A tile's turn for instruction sets that multiply by a lane: it reads two words of each pixel,
-   which need not be repeated across a vector. Part of tile.h.
+   which need not be repeated across a vector. Part of turn.h.
 
    The weights of a vector of channels are then two vectors. With one way, each holds one word of
    every channel, as a dot product wants it. With two ways, each holds both words of half of the
