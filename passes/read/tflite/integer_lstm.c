@@ -29,7 +29,7 @@ static Value products_of(const Cell *cell, Value x, float x_scale, Tensors weigh
     for (int64_t row = dim(weights.items[i]->value, 0); row--;)
       PUSH(op->r->c, by, multiplier_of(op->r, factor));
   }
-  const int64_t cells = dim(parts.items[0], 0);
+  const int64_t cells = dim(weights.items[first]->value, 0);
   const Value sums =
       dense(x, concat(parts, 0), bias ? slice(bias, 0, first * cells, count * cells, 1) : NULL);
   return scale_channels(sums, by.items, (int64_t)by.count, 0, 0, to);
