@@ -46,7 +46,9 @@ int kinds_of_step(MlirOperation step, Isa isa) {
   layer.type = element_of(operand(step, 0));
   layer.has_rows = (int)get_int(step, "has_rows");
   const int kinds =
-      kinds_of_epilogue(step) | (layer.type == F32 ? KIND(float_layers) : KIND(byte_layers));
+      KIND_IF(narrow_floats, element_of(operand(step, 1)) != element_of(operand(step, 0))) |
+      KIND_IF(nibble_layers, layer.tiling.nibbles) | kinds_of_epilogue(step) |
+      (layer.type == F32 ? KIND(float_layers) : KIND(byte_layers));
   if (starts_with(name_of(step), "mlgo.depthwise_"))
     return kinds | KIND_IF(ragged_channels, layer.in_c * layer.tiling.abreast % isas[isa].lanes);
   if (same_text(kernel_of_step(step, isa), "byte_winograd"))

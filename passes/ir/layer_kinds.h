@@ -10,7 +10,7 @@
   X(float_layers) X(byte_layers) X(listed_layers) X(unlisted_layers) X(sparse_layers)              \
   X(unsparse_layers) X(padded_layers) X(unpadded_layers) X(residual_layers) X(surplus_layers)      \
   X(float_rescales) X(wide_rescales) X(wide_outputs) X(ragged_blocks) X(ragged_turns)              \
-  X(ragged_channels)
+  X(ragged_channels) X(narrow_floats) X(nibble_layers)
 // clang-format on
 
 #define LAYER_KIND(name) KIND_##name,

@@ -18,7 +18,7 @@ typedef mlgo_layer Layer;
   X(, pad_top) X(, pad_left) X(, weight_batch_stride) X(, depthwise) X(, fused) X(, in_zero)       \
   X(, out_zero) X(tiling., packed) X(tiling., narrow) X(tiling., small_pairs) X(tiling., sparse)   \
   X(tiling., ragged) X(tiling., unsigned_bias) X(tiling., granule) X(tiling., piece)            \
-  X(tiling., square_rows) X(tiling., negatable) \
+  X(tiling., square_rows) X(tiling., negatable) X(tiling., nibbles) \
   X(tiling., plane_bytes) X(tiling., band) X(tiling., abreast) X(epilogue., has_bias)              \
   X(epilogue., has_residual) X(epilogue., has_low) X(epilogue., has_high)                          \
   X(epilogue., canonical) X(epilogue., double_round) X(epilogue., round_negatives)                 \

@@ -30,3 +30,5 @@ enum { mlgo_accumulators = 8, mlgo_fused_accumulators = 8, mlgo_tile_width = 2 }
 #define mlgo_ragged_blocks 1
 #define mlgo_ragged_turns 1
 #define mlgo_ragged_channels 1
+#define mlgo_narrow_floats 1
+#define mlgo_nibble_layers 1

@@ -47,6 +47,7 @@ typedef struct {
   int small_pairs;        /* whether no two adjacent int8 weights add up to more than 128 in size */
   int negatable;          /* whether some do, but none that is second in its pair is -128 */
   int sparse;             /* whether to pass over inputs that are zero */
+  int nibbles;            /* whether a compact kernel has two int4 weights in a byte */
   int ragged;             /* whether the channels of a compact kernel end inside a granule */
   int unsigned_bias;      /* whether a second table of biases serves inputs that count from -128 */
   mlgo_index granule;     /* tables and panels are padded to a multiple of this many words */
@@ -154,4 +155,16 @@ mlgo_always mlgo_index mlgo_window_bytes(const mlgo_layer *p) {
   if (p->tiling.piece)
     return p->tiling.piece;
   return mlgo_round_up(mlgo_depth(p), p->tiling.granule == 4 ? 8 : 32);
+}
+
+/* The room for a group's windows, what is staged of them, and the sums that wait for a piece. */
+mlgo_always mlgo_index mlgo_staging_bytes(const mlgo_layer *p) {
+  if (p->type == mlgo_type_f32)
+    return mlgo_window_bytes(p) * p->tiling.band;
+  return mlgo_window_bytes(p) * (1 + 2 * p->tiling.band) +
+         (p->tiling.piece ? 4 * mlgo_table_size(p) : 0);
+}
+
+mlgo_always mlgo_index mlgo_nibble_bytes(mlgo_index weights) {
+  return mlgo_round_up(weights, 8) / 2;
 }

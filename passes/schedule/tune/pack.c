@@ -46,20 +46,22 @@ MlirValue pack_panels(Compilation *c, const Fusion *fusion, const Constant *weig
   const int64_t turns = tap_count(layer) / run * turns_per_run, words = layer->out_c * layer->ways;
   const int64_t count =
       turns * mlgo_round_up(words, layer->tiling.narrow ? 16 : layer->tiling.granule) * per_word;
-  flat_type(c, layer->type, count);
+  const Element element = layer->weight_type;
+  flat_type(c, element, count);
   if (weights->is_splat && panels_are_splat(layer))
     return build_splat(c, layer->type, count, constant_at(weights, 0));
-  char *data = allocate(c, (size_t)(count * elements[layer->type].bytes));
+  char *data = allocate(c, (size_t)(count * elements[element].bytes));
   for (int64_t tap = 0; tap < tap_count(layer); tap++) {
     const int64_t turn = tap / run * turns_per_run + tap % run / group, member = tap % run % group;
     for (int64_t channel = 0; channel < layer->out_c; channel++) {
       const int64_t word = channel * layer->ways, panel = mlgo_panel_start(layer, word);
       const int64_t place = panel * turns + turn * mlgo_panel_width(layer, panel) + word - panel;
-      store_scalar(layer->type, data, place * per_word + member,
-                   constant_at(weights, tap * layer->out_c + channel));
+      store_scalar(
+          element, data, place * per_word + member,
+          as_stored(fusion->stored, constant_at(weights, tap * layer->out_c + channel), channel));
     }
   }
-  return build_constant(c, layer->type, count, data);
+  return build_constant(c, element, count, data);
 }
 
 const Totals *weight_totals(Compilation *c, const Layer *layer, MlirValue value) {

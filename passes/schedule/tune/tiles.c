@@ -10,6 +10,9 @@ enum {
   FEWEST_MATRIX_BYTES = 32,
   WIDE_PANEL_BYTES = 32768,
   FEWEST_SPARSE_WEIGHTS = 12288,
+  MOST_NARROW_PIXELS = 6,
+  FEWEST_HALVES = 1 << 13,
+  FEWEST_SCALED_BYTES = 1 << 20,
   BAND_BYTES = 16384,
   SMALLEST_BAND = 48
 };
@@ -141,12 +144,28 @@ static int64_t workspace_bytes(const Layer *layer) {
                                    : 0;
 }
 
+/* Widening pays only where the weights serve one tile. For halves, which take one instruction, that
+   is once floats would outgrow the first cache; scaled bytes take three. */
+static void keep_narrow_floats(Compilation *c, Fusion *fusion) {
+  Layer *layer = &fusion->layer;
+  const int64_t count = tap_count(layer) * layer->out_c;
+  if (layer->type != F32 || layer->depthwise || !layer->tiling.packed ||
+      pixel_count(layer) > MOST_NARROW_PIXELS || count < FEWEST_HALVES)
+    return;
+  const StoredFloats *stored = find_stored_floats(c, layer, operand(fusion->last, 1));
+  if (stored->scales && (layer->ways > 1 || pixel_count(layer) > 1 || count < FEWEST_SCALED_BYTES))
+    return;
+  fusion->stored = stored;
+  layer->weight_type = stored->element;
+}
+
 static void choose_layout(Compilation *c, const Machine *machine, Fusion *fusion) {
   Layer *layer = &fusion->layer;
   layer->tiling.granule = larger(machine->lanes, machine->has_dot[MATRIX_DOT] ? 8 : 4);
   if (layer->type == I8)
     layer->ways = ways_of_byte_sum(machine, layer);
   layer->tiling.unsigned_bias = layer->type == I8 && machine->has_dot[UNSIGNED_DOT];
+  keep_narrow_floats(c, fusion);
   layer->tiling.sparse = is_sparse(c, layer, fusion->last);
   layer->tiling.narrow = layer->tiling.packed && has_narrow_panels(layer);
   layer->tiling.abreast = layer->depthwise ? choose_abreast(layer) : 1;

@@ -29,10 +29,12 @@ static const char *obstacle(Compilation *c, const Layer *layer, MlirValue weight
 static MlirValue packed_weights(Compilation *c, const Kernels *kernels, const Fusion *fusion,
                                 MlirValue value, const Constant *weights) {
   const Layer *layer = &fusion->layer;
-  const int64_t layout[] = {layer->type,           layer->depthwise,     layer->ways,
-                            layer->tiling.abreast, layer->tiling.narrow, layer->in_c,
-                            layer->out_c,          layer->kernel_h,      layer->kernel_w,
-                            layer->dilation_w == 1};
+  const int64_t layout[] = {layer->type,          layer->depthwise,
+                            layer->ways,          layer->tiling.abreast,
+                            layer->tiling.narrow, layer->in_c,
+                            layer->out_c,         layer->kernel_h,
+                            layer->kernel_w,      layer->dilation_w == 1,
+                            layer->weight_type,   layer->tiling.piece};
   MlirAttribute *packed = remember(c, sizeof *packed, "packed %p %p", constant_identity(value),
                                    mlirDenseI64ArrayGet(c->context, COUNT_OF(layout), layout).ptr);
   if (!packed->ptr)

@@ -2,8 +2,8 @@
 
    The windows of a few pixels are copied into the workspace, and every output channel then passes
    over them. What is held in registers does not depend on the layer's shape, so one copy of the
-   code can serve many layers. int8 weights are [out_c][depth], with rows rounded up to a word, and
-   float weights [depth][out_c]. */
+   code can serve many layers. int8 weights are [out_c][depth], with rows rounded up to a word, int4
+   weights likewise, and float weights [depth][out_c]. */
 #pragma once
 
 #include "gather.h"
@@ -37,6 +37,19 @@ mlgo_inline void mlgo_stage_bytes(const mlgo_layer *p, const char *from, mlgo_in
   }
 }
 
+/* The same stretch of `n` rows of int4 weights, as bytes. */
+mlgo_inline const char *mlgo_widen_rows(const mlgo_layer *p, const mlgo_pixels *g,
+                                        mlgo_index channel, mlgo_index n, mlgo_index start,
+                                        mlgo_index bytes) {
+  char *rows = (char *)p->workspace + mlgo_staging_bytes(p);
+  mlgo_no_unroll
+  for (mlgo_index i = 0; i < n; i++)
+    mlgo_widen_nibbles(rows + i * mlgo_window_bytes(p),
+                       g->weights + (channel + i) * mlgo_nibble_bytes(mlgo_depth(p)) + start / 2,
+                       mlgo_nibble_bytes(bytes));
+  return rows;
+}
+
 /* What is staged is `bytes` of each window, from `start` on. Sums that are not yet whole wait at
    the end of the workspace. */
 mlgo_inline void mlgo_multiply_staged(const mlgo_layer *p, const mlgo_pixels *g, int count,
@@ -53,8 +66,15 @@ mlgo_inline void mlgo_multiply_staged(const mlgo_layer *p, const mlgo_pixels *g,
       sums[m] = m       ? sums[0]
                 : start ? mlgo_load_i32(waiting, channel, mlgo_lanes)
                         : mlgo_load_bias(p, channel);
-    mlgo_row_dots(sums, count, staged, g->weights + channel * row + start, row,
-                  mlgo_divide_up(bytes, 4 * mlgo_lanes), n);
+    const char *weights = g->weights + channel * row + start;
+    mlgo_index pitch = row;
+#if mlgo_nibble_layers
+    if (p->tiling.nibbles) {
+      weights = mlgo_widen_rows(p, g, channel, n, start, bytes);
+      pitch = mlgo_window_bytes(p);
+    }
+#endif
+    mlgo_row_dots(sums, count, staged, weights, pitch, mlgo_divide_up(bytes, 4 * mlgo_lanes), n);
     if (p->tiling.piece && start + bytes < mlgo_depth(p)) {
       mlgo_store_i32(waiting, channel, mlgo_lanes, sums[0]);
       continue;
@@ -120,7 +140,7 @@ mlgo_inline void mlgo_sum_way(const mlgo_layer *p, mlgo_vf *sums, int count, con
           continue;
         /* Packed weights have slack at their end. */
         const mlgo_vf w = mlgo_load_weights(
-            p, weights, k * p->out_c, first + v * mlgo_lanes,
+            p, weights, k * p->out_c + first + v * mlgo_lanes, first + v * mlgo_lanes,
             p->tiling.packed ? (mlgo_index)mlgo_lanes : mlgo_least(mlgo_lanes, n - v * mlgo_lanes));
         mlgo_unroll
         for (int m = 0; m < count; m++)

@@ -52,10 +52,12 @@ mlgo_inline void mlgo_stage_weights(const mlgo_layer *p, const mlgo_depthwise_bl
   for (mlgo_index i = 0; i < floats; i += mlgo_lanes) {
     const mlgo_index n = mlgo_least(mlgo_lanes, b->n - i % mlgo_block);
     mlgo_store_f32(p->workspace, i, mlgo_lanes,
-                   n > 0 ? mlgo_load_weights(p, (const char *)p->weights, i / mlgo_block * p->out_c,
-                                             b->channel + i % mlgo_block,
-                                             p->tiling.ragged ? n : (mlgo_index)mlgo_lanes)
-                         : mlgo_splat_f32(0.0f));
+                   n > 0
+                       ? mlgo_load_weights(p, (const char *)p->weights,
+                                           i / mlgo_block * p->out_c + b->channel + i % mlgo_block,
+                                           b->channel + i % mlgo_block,
+                                           p->tiling.ragged ? n : (mlgo_index)mlgo_lanes)
+                       : mlgo_splat_f32(0.0f));
   }
 #endif
 }

@@ -3,26 +3,11 @@
 
 #include "../lanes/epilogue.h"
 #include "../lanes/frame.h"
+#include "../lanes/weights.h"
 
 /* How many of the `size` channels from `first` on there are. */
 mlgo_inline mlgo_index mlgo_channels_in(const mlgo_layer *p, mlgo_index first, mlgo_index size) {
   return p->tiling.ragged && size > 1 ? mlgo_least(size, p->out_c - first) : size;
-}
-
-/* Float weights may be stored as halves, or as bytes with a scale for each channel, which is in the
-   table after the biases. */
-mlgo_inline mlgo_vf mlgo_load_weights(const mlgo_layer *p, const char *weights, mlgo_index i,
-                                      mlgo_index channel, mlgo_index n) {
-  if (p->weight_type == mlgo_type_i16)
-#if mlgo_loads_halves
-    return mlgo_load_halves(weights, i + channel, n);
-#else
-    return mlgo_f32_from_f16(mlgo_load_i16(weights, i + channel, n));
-#endif
-  if (p->weight_type == mlgo_type_i8)
-    return mlgo_mul_f32(mlgo_f32_from_i32(mlgo_load_i8(weights, i + channel, n)),
-                        mlgo_load_f32(p->bias, mlgo_table_size(p) + channel, mlgo_lanes));
-  return mlgo_load_f32(weights, i + channel, n);
 }
 
 mlgo_inline void mlgo_move_bytes(char *to, const char *from, mlgo_index bytes) {

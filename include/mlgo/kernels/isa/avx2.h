@@ -36,6 +36,11 @@ mlgo_inline mlgo_vi mlgo_negate_bytes(mlgo_vi w, mlgo_vi which) {
 /* Every processor with AVX2 has F16C. */
 mlgo_inline mlgo_vf mlgo_load_halves(const void *p, mlgo_index i, mlgo_index n) {
   mlgo_vf v;
-  mlgo_unary(v, "vcvtph2ps", mlgo_read128((const char *)p + 2 * i, 2 * n));
+  if (n == mlgo_lanes) /* from memory, it takes no shuffle */
+    __asm__("vcvtph2ps {%1, %0|%0, %1}"
+            : "=x"(v)
+            : "m"(*(const mlgo_sixteen_bytes *)((const char *)p + 2 * i)));
+  else
+    mlgo_unary(v, "vcvtph2ps", mlgo_read128((const char *)p + 2 * i, 2 * n));
   return v;
 }

@@ -83,6 +83,12 @@ mlgo_inline mlgo_vi mlgo_load_i16(const void *p, mlgo_index i, mlgo_index n) {
   return v;
 }
 
+mlgo_inline mlgo_vf mlgo_load_halves(const void *p, mlgo_index i, mlgo_index n) {
+  mlgo_vf v = (mlgo_vf)mlgo_read((const char *)p + 2 * i, 2 * n);
+  __asm__("vcvtph2ps {%t0, %0|%0, %t0}" : "+x"(v));
+  return v;
+}
+
 mlgo_inline void mlgo_store_i8(void *p, mlgo_index i, mlgo_index n, mlgo_vi v) {
   mlgo_v128 narrow;
   mlgo_unary(narrow, "vpmovsdb", v);

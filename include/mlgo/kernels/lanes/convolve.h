@@ -60,7 +60,8 @@ mlgo_inline void mlgo_run_tiles(const mlgo_layer *p, const mlgo_walk *w, mlgo_ti
   /* Weights that come from far away would stall a block's first tile, so the tiles of the block
      before share out the fetching. */
   const mlgo_index tiles = mlgo_divide_up(band, height) * mlgo_divide_up(out_w, width);
-  if (p->tiling.narrow && mlgo_is_float(p) && tiles > 1 && tiles <= mlgo_most_sharers) {
+  if (p->tiling.narrow && mlgo_is_float(p) && !mlgo_is_narrow(p) && tiles > 1 &&
+      tiles <= mlgo_most_sharers) {
     t->ahead = (uintptr_t)t->weights + (uintptr_t)(t->words / 16 * t->next_sixteen);
     t->ahead_step = mlgo_divide_up(t->words / 16 * 64, tiles);
   }
@@ -104,9 +105,10 @@ mlgo_inline void mlgo_run_block(const mlgo_layer *p, const mlgo_walk *w, mlgo_in
   t.word = word;
   t.words = words;
   t.vectors = (int)mlgo_divide_up(words / p->ways * mlgo_spread(p), mlgo_lanes);
-  t.weights = w->weights + 4 * (panel * turns + word - panel);
-  t.weight_stride = 4 * (p->tiling.packed ? mlgo_panel_width(p, panel) : all_words);
-  t.next_sixteen = p->tiling.narrow ? 64 * turns : 64;
+  t.word_bytes = mlgo_word_bytes(p);
+  t.weights = w->weights + t.word_bytes * (panel * turns + word - panel);
+  t.weight_stride = t.word_bytes * (p->tiling.packed ? mlgo_panel_width(p, panel) : all_words);
+  t.next_sixteen = 16 * t.word_bytes * (p->tiling.narrow ? turns : 1);
   const mlgo_index fused_sums = mlgo_fused_accumulators, plain_sums = mlgo_accumulators;
   const mlgo_index sums = p->fused ? fused_sums : plain_sums;
   const mlgo_index most = mlgo_most(1, mlgo_least(sums / t.vectors, mlgo_tile_pixels));

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "frame.h"
+#include "weights.h"
 
 enum {
   mlgo_tile_pixels = mlgo_fused_accumulators < 16 ? mlgo_fused_accumulators : 16,
@@ -28,8 +29,9 @@ typedef struct {
 
 typedef struct {
   int count, vectors;
-  mlgo_index word, words;   /* the stretch of each row of weights that the tile covers */
-  const char *weights;      /* at `word`, in the first row */
+  mlgo_index word, words; /* the stretch of each row of weights that the tile covers */
+  const char *weights;    /* at `word`, in the first row */
+  mlgo_index word_bytes;
   mlgo_index weight_stride; /* bytes to the next row */
   mlgo_index next_sixteen;  /* bytes to the word 16 further on */
   const char *input;
@@ -47,8 +49,14 @@ typedef struct {
   mlgo_vi ints[mlgo_fused_accumulators];
 } mlgo_sums;
 
+#define mlgo_is_narrow(p)                                                                          \
+  (mlgo_narrow_floats && mlgo_is_float(p) && (p)->weight_type != mlgo_type_f32)
+
+/* The room that a word of weights takes. */
+#define mlgo_word_bytes(p) (mlgo_is_narrow(p) ? mlgo_size_of((p)->weight_type) : 4)
+
 mlgo_inline const char *mlgo_vector_at(const mlgo_tile *t, const char *weights, int v) {
-  return weights + v * mlgo_lanes / 16 * t->next_sixteen + v * mlgo_lanes % 16 * 4;
+  return weights + v * mlgo_lanes / 16 * t->next_sixteen + v * mlgo_lanes % 16 * t->word_bytes;
 }
 
 mlgo_inline void mlgo_turn_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums *sums,
@@ -58,8 +66,8 @@ mlgo_inline void mlgo_turn_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
   mlgo_vf w[mlgo_tile_vectors];
   mlgo_unroll
   for (int v = 0; v < vectors; v++) {
-    w[v] = mlgo_load_f32(mlgo_vector_at(t, weights, v), 0,
-                         mlgo_least(mlgo_lanes, words - v * mlgo_lanes));
+    w[v] = mlgo_load_weights(p, mlgo_vector_at(t, weights, v), 0, t->word + v * mlgo_lanes,
+                             mlgo_least(mlgo_lanes, words - v * mlgo_lanes));
     if (count > 2)
       mlgo_settle(w[v]); /* or gcc loads it again for each pixel */
   }
@@ -71,7 +79,7 @@ mlgo_inline void mlgo_turn_f32(const mlgo_layer *p, const mlgo_tile *t, mlgo_sum
       const mlgo_vf x = p->ways == 1 ? mlgo_splat_f32(*(const mlgo_f32 *)at)
                                      : mlgo_from_bits(mlgo_repeat(at, bytes, p->ways, v));
 #ifdef mlgo_fuse_from
-      if (p->fused && p->tiling.packed && count == 1) {
+      if (p->fused && p->tiling.packed && count == 1 && !mlgo_is_narrow(p)) {
         mlgo_fuse_from(mlgo_vector_at(t, weights, v), x, sums->floats[v]);
         continue;
       }
@@ -123,7 +131,7 @@ mlgo_inline void mlgo_turn_i8(const mlgo_layer *p, const mlgo_tile *t, mlgo_sums
 
 /* Whether a tile takes two words of input at a time, each for all lanes. */
 mlgo_inline int mlgo_doubles_turns(const mlgo_layer *p) {
-  if (!mlgo_multiplies_by_lane || mlgo_is_sparse(p))
+  if (!mlgo_multiplies_by_lane || mlgo_is_sparse(p) || mlgo_is_narrow(p))
     return 0;
   return mlgo_is_float(p) ? p->ways == 1 && p->fused : mlgo_planes == 1 && p->ways <= 2;
 }
