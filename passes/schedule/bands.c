@@ -1,13 +1,16 @@
-/* Needs tuned layers. Where memory is scarce, runs a chain of layers a band of rows at a time, so
-   that the tensors between them never exist whole. Rows that two bands need are computed twice, so
-   it is done only where that costs little and lowers the model's peak by much. */
-#include "ir/layers.h"
+/* Needs tuned layers. Runs a chain of layers a band of rows at a time, so that the tensors between
+   them never exist whole. Rows that two bands need are computed twice, so it is done only where
+   that costs little and lowers the model's peak by much. */
+#include "ir/winograd.h"
 #include "passes.h"
 #include "targets.h"
 
 #include <math.h>
 
-enum { LONGEST_RUN = 6, MOST_BANDS = 12, SMALLEST_PEAK = 8192, LIMITS_TRIED = 16 };
+enum { LONGEST_RUN = 6, MOST_BANDS = 12, LIMITS_TRIED = 16 };
+
+/* The smallest peaks that are worth more code: of a small processor, and of one with caches. */
+enum { SMALLEST_PEAK = 8192, CACHE_BYTES = 1 << 20 };
 
 /* One percent more work is worth this many percent of the peak. */
 static const double PRICE_OF_WORK = 4;
@@ -146,7 +149,7 @@ static MlirValue build_band(Compilation *c, const Link *link, MlirValue input, i
     set_int(op, "pad_top", pad);
   else
     mlirOperationRemoveAttributeByName(op, ref("pad_top"));
-  if (layer->depthwise)
+  if (!is_op(op, "mlgo.compact_conv"))
     set_int(op, "band", smaller(layer->tiling.band, rows));
   return result(op);
 }
@@ -165,9 +168,10 @@ static void cut_run(Compilation *c, const Link *run, int length, int bands) {
   replace(run[length - 1].op, build_concat(c, 1, parts));
 }
 
+/* Winograd's squares would move. */
 static bool can_cut(MlirOperation op) {
-  return starts_with(name_of(op), "mlgo.compact_") && get_int(op, "batch") == 1 &&
-         !get_int(op, "has_surplus");
+  return is_kernel(op) && get_int(op, "band") && !winograd_side(op) && get_int(op, "batch") == 1 &&
+         !get_int(op, "has_surplus") && !get_int(op, "has_rows") && !get_int(op, "square_rows");
 }
 
 /* Also finds the peak of all else, as if no loop were fused. */
@@ -210,8 +214,8 @@ static Links find_links(Compilation *c, int64_t *other_peak, double *work) {
 }
 
 bool run_in_bands(Compilation *c) {
-  if (machine_for(c->options.target, c->options.small).layout != IN_ROWS)
-    return true;
+  const bool is_scarce = machine_for(c->options.target, c->options.small).layout == IN_ROWS;
+  const int64_t smallest = is_scarce ? SMALLEST_PEAK : CACHE_BYTES;
   int64_t other_peak = 0, peak = 0, best = 0;
   double work = 0, least = 0.9;
   const Links links = find_links(c, &other_peak, &work);
@@ -219,7 +223,7 @@ bool run_in_bands(Compilation *c) {
     peak = larger(peak, links.items[i].peak);
   Choice *choices = NEW(c, Choice, links.count + 1);
   double share = 1;
-  for (int i = 0; i < LIMITS_TRIED && peak >= SMALLEST_PEAK; i++) {
+  for (int i = 0; i < LIMITS_TRIED && peak >= smallest; i++) {
     const int64_t limit = larger(other_peak, (int64_t)((double)peak * (share *= 0.9)));
     const double price =
         (double)limit / (double)peak + PRICE_OF_WORK * choose_runs(links, limit, choices) / work;
