@@ -92,6 +92,20 @@ static void narrow_shift(Compilation *c, MlirOperation op) {
            HALF_ROOM);
 }
 
+static bool same_value(MlirValue a, MlirValue b) {
+  return a.ptr == b.ptr || (is_op(producer(a), "mlgo.const") && is_op(producer(b), "mlgo.const") &&
+                            constant_identity(a) == constant_identity(b));
+}
+
+static bool is_never_nan(MlirValue value, int depth) {
+  const MlirOperation op = producer(value);
+  Scalar splat;
+  if (get_splat(value, &splat))
+    return !isnan(splat.f);
+  return depth < MOST_DEPTH && (is_op(op, "mlgo.larger") || is_op(op, "mlgo.smaller")) &&
+         is_never_nan(operand(op, 1), depth + 1);
+}
+
 /* `larger` and `smaller` give their second operand if there is a NaN, or a tie of zeros. */
 static MlirValue cheapen_bound(Compilation *c, MlirOperation op) {
   const bool is_low = is_op(op, "mlgo.max_f32");
@@ -100,11 +114,13 @@ static MlirValue cheapen_bound(Compilation *c, MlirOperation op) {
       !isnan(bound.f) && (is_low || bound.f != 0))
     return build_call(c, is_low ? "larger" : "smaller", F32,
                       VALUES(operand(op, 1), operand(op, 0)));
+  if (is_op(op, "mlgo.canonical_f32") && is_never_nan(operand(op, 0), 0))
+    return operand(op, 0);
   if (!is_op(op, "mlgo.select_f32"))
     return NO_VALUE;
   const MlirOperation test = producer(operand(op, 0));
-  return is_op(test, "mlgo.greater_f32") && operand(test, 0).ptr == operand(op, 1).ptr &&
-                 operand(test, 1).ptr == operand(op, 2).ptr
+  return is_op(test, "mlgo.greater_f32") && same_value(operand(test, 0), operand(op, 1)) &&
+                 same_value(operand(test, 1), operand(op, 2))
              ? build_call(c, "larger", F32, operands_of(c, test))
              : NO_VALUE;
 }

@@ -1,5 +1,7 @@
 """Arithmetic along rows: softmax, normalization and attention, with their near misses."""
 
+import numpy as np
+
 
 def softmax(d, x, axis):
     """Now and then what is subtracted is not the row's largest, so that `exp` can overflow."""
@@ -39,5 +41,16 @@ def byte_products(d):
         )
 
 
+def pooled_numbers(d):
+    """A maximum that passes over NaN, with windows of nothing else, and LiteRT's bounds after it."""
+    x = d.input((1, 5, 4, d.width(65)), "f32")
+    odd = np.float32([np.nan, np.nan, np.nan, -np.inf, 0.0, -0.0, 1.5])
+    d.draws[x.name] = lambda share: d.rng.choice(odd if share else odd[4:], x.shape)
+    y = d.max_pool2d(x, (2, 2), (1, 0, 0, 1), nan_mode="IGNORE")
+    floor = d.pick(-3e38, 0.0, np.nan)
+    bounded = d.select(d.binary("greater", y, d.splat(floor, y)), y, d.splat(floor, y))
+    d.results += [y, d.activate(bounded)]
+
+
 def rows(d):
-    d.pick(wide_softmax, pixels, byte_products)(d)
+    d.pick(wide_softmax, pixels, byte_products, pooled_numbers)(d)

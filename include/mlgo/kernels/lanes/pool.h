@@ -28,6 +28,23 @@ mlgo_inline void mlgo_pool_bytes(const mlgo_layer *p, const mlgo_patch *patch, m
   mlgo_write((char *)p->output + patch->out + channel, count, most);
 }
 
+mlgo_inline void mlgo_combine_patch(const mlgo_layer *p, const mlgo_patch *patch, int combiner,
+                                    mlgo_index channel, mlgo_index count, mlgo_columns *c) {
+  mlgo_start_columns(c, p->type, combiner, count);
+  for (mlgo_index y = 0; y < patch->height; y++)
+    for (mlgo_index x = 0; x < patch->width; x++)
+      mlgo_add_row(c, p->input, patch->first + (y * p->in_w + x) * p->in_c + channel);
+}
+
+mlgo_inline int mlgo_has_minus_infinity(const mlgo_columns *c) {
+  mlgo_vf least = mlgo_from_bits(c->sums[0]);
+  mlgo_unroll
+  for (int v = 1; v < 4; v++)
+    if (mlgo_columns_in(c, v) > 0)
+      least = mlgo_smaller(least, mlgo_from_bits(c->sums[v]));
+  return mlgo_count_at_least(mlgo_with_bits(-0x800000), least);
+}
+
 mlgo_inline void mlgo_pool_channels(const mlgo_layer *p, const mlgo_patch *patch,
                                     mlgo_index channel, mlgo_index count) {
   if (mlgo_has_byte_vectors && p->type == mlgo_type_i8 && p->combiner == mlgo_maximum) {
@@ -35,10 +52,12 @@ mlgo_inline void mlgo_pool_channels(const mlgo_layer *p, const mlgo_patch *patch
     return;
   }
   mlgo_columns c;
-  mlgo_start_columns(&c, p->type, p->combiner, count);
-  for (mlgo_index y = 0; y < patch->height; y++)
-    for (mlgo_index x = 0; x < patch->width; x++)
-      mlgo_add_row(&c, p->input, patch->first + (y * p->in_w + x) * p->in_c + channel);
+  const int hurries = mlgo_specialize && mlgo_lanes > 1 && p->type == mlgo_type_f32 &&
+                      p->combiner == mlgo_maximum_number;
+  if (hurries)
+    mlgo_combine_patch(p, patch, mlgo_largest_seen, channel, count, &c);
+  if (!hurries || mlgo_has_minus_infinity(&c))
+    mlgo_combine_patch(p, patch, p->combiner, channel, count, &c);
   mlgo_unroll
   for (int v = 0; v < 4; v++)
     if (p->combiner == mlgo_sum)

@@ -6,6 +6,9 @@
 #include "float.h"
 #include "memory.h"
 
+/* As `mlgo_maximum_number` in a third of the instructions, but NaNs alone give -inf. */
+enum { mlgo_largest_seen = mlgo_minimum_number + 1 };
+
 mlgo_inline mlgo_vi mlgo_combine(int type, int combiner, mlgo_vi a, mlgo_vi b) {
   const mlgo_vf x = mlgo_from_bits(a), y = mlgo_from_bits(b);
   if (type != mlgo_type_f32)
@@ -17,12 +20,14 @@ mlgo_inline mlgo_vi mlgo_combine(int type, int combiner, mlgo_vi a, mlgo_vi b) {
                    : combiner == mlgo_product        ? mlgo_mul_f32(x, y)
                    : combiner == mlgo_maximum        ? mlgo_max_f32(x, y)
                    : combiner == mlgo_minimum        ? mlgo_min_f32(x, y)
+                   : combiner == mlgo_largest_seen   ? mlgo_larger(y, x)
                    : combiner == mlgo_maximum_number ? mlgo_max_number_f32(x, y)
                                                      : mlgo_min_number_f32(x, y));
 }
 
 mlgo_inline mlgo_vi mlgo_identity(int type, int combiner) {
   const int is_float = type == mlgo_type_f32;
+  combiner = combiner == mlgo_largest_seen ? (int)mlgo_maximum : combiner;
   return mlgo_splat_i32(combiner == mlgo_sum       ? 0
                         : combiner == mlgo_product ? (is_float ? 0x3f800000 : 1)
                         : combiner == mlgo_maximum ? (is_float ? -0x800000 : INT32_MIN)
