@@ -18,9 +18,10 @@ def bottleneck(element, width):
         (d.depthwise_conv2d, (3, 3, 64, 1), 64, 2),
         (d.conv2d, (8, 1, 1, 64), 8, 1),
     ):
-        bias = d.parameter([channels], "f32" if element == "f32" else "i32")
+        bias = d.const(np.arange(channels), "f32" if element == "f32" else "i32")
+        weights = d.const(d.rng.integers(-127, 128, shape), element)
         pad = [shape[1] // 2] * 4
-        x = build(x, d.parameter(shape, element), bias, pad=pad, stride=(stride, stride))
+        x = build(x, weights, bias, pad=pad, stride=(stride, stride))
         x = x if element == "f32" else d.requantize(x, "i8", 39)
     return d.mlir(x), [[d.draw_inputs(0)]]
 
