@@ -26,6 +26,7 @@ bool run_in_bands(Compilation *c);
 bool fuse_loops(Compilation *c);
 bool skip_copies(Compilation *c);
 bool slide_windows(Compilation *c);
+bool sweep_rows(Compilation *c);
 bool vectorize_steps(Compilation *c);
 bool choose_paths(Compilation *c);
 bool share_kernels(Compilation *c);

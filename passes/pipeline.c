@@ -45,6 +45,8 @@ const Stage pipeline_stages[] = {
     {"mlgo-skip-copies", "Update variables and what loops carry in place", skip_copies, NULL, true},
     {"mlgo-slide", "Move a streaming layer's window along its state, without copies", slide_windows,
      NULL, true},
+    {"mlgo-sweep", "Run attention, softmax and normalization a few rows at a time", sweep_rows,
+     NULL, true},
     {"mlgo-vectorize", "Choose how each loop goes", vectorize_steps, NULL, false},
     {"mlgo-choose-paths", "Choose the instruction sets with a path, and the steps that each has",
      choose_paths, NULL, false},

@@ -56,6 +56,7 @@ typedef struct {
   LIST(PublicFunction) functions;
   Map places;    /* by buffer, its member; by constant's data, its name */
   Map positions; /* by variable that is slid along, the one that says how far */
+  Map swept;     /* by buffer, the bytes that the sweeps being emitted have moved it on */
   Map steps;     /* by operation */
   LIST(Routine *) routines;
   Operations numbered_steps, constants;

@@ -5,8 +5,6 @@
 #include <ctype.h>
 #include <string.h>
 
-/* A routine with more pointers than this finds them itself, and so cannot be shared. */
-enum { MOST_POINTER_PARAMETERS = 8 };
 enum { MOST_NAME_CHARACTERS = 80 };
 
 static bool finds_own_pointers(const Step *step) {
@@ -128,13 +126,14 @@ void collect_steps(Emitter *e) {
 MlirValue address_of(Emitter *e, Pointer pointer) {
   const MlirOperation op = producer(pointer.memory);
   int64_t bytes = pointer.offset * elements[element_of(pointer.memory)].bytes;
+  const MlirValue swept = {map_get(&e->swept, pointer.memory.ptr)};
   MlirValue base = e->scratch;
   if (is_buffer_in(op, "scratch")) {
     bytes += get_int(op, "offset");
   } else if (is_op(op, "mlgo.data")) {
     const char *name = map_get(&e->places, get_attribute(op, "value").ptr);
     base = literal(e, c_type(e, "const char *"),
-                   bytes ? format(e->c, "(const char *)%s", name) : name);
+                   bytes || swept.ptr ? format(e->c, "(const char *)%s", name) : name);
   } else {
     const MlirValue member = literal(e, c_type(e, "int"), map_get(&e->places, op.ptr));
     base = call_kernel(e, PLAIN, "member", c_type(e, "char *"), VALUES(e->instance, member));
@@ -145,6 +144,8 @@ MlirValue address_of(Emitter *e, Pointer pointer) {
                                           VALUES(address_of(e, (Pointer){.memory = position}),
                                                  index_literal(e, 0), index_literal(e, 1))));
   }
+  if (swept.ptr)
+    base = index_arithmetic(e, "emitc.add", base, swept);
   return bytes ? index_arithmetic(e, "emitc.add", base, index_literal(e, bytes)) : base;
 }
 
@@ -296,6 +297,23 @@ static void emit_repeat(Emitter *e, MlirOperation op) {
   build(c, "emitc.yield", VALUES(build_test(e, flag)), NO_TYPE);
 }
 
+static void emit_sweep(Emitter *e, MlirOperation op) {
+  const MlirValue part = begin_for(e, index_literal(e, get_int(op, "parts")), 1);
+  MlirValue *outer = NEW(e->c, MlirValue, operand_count(op));
+  for (int i = 0; i < operand_count(op); i++) {
+    const MlirValue buffer = operand(op, i);
+    const int64_t advance = get_element(op, "advances", i) * elements[element_of(buffer)].bytes;
+    MlirValue bytes = index_arithmetic(e, "emitc.mul", part, index_literal(e, advance));
+    outer[i].ptr = map_get(&e->swept, buffer.ptr);
+    if (outer[i].ptr)
+      bytes = index_arithmetic(e, "emitc.add", outer[i], bytes);
+    map_put(e->c, &e->swept, buffer.ptr, (void *)bytes.ptr);
+  }
+  emit_steps(e, region_block(op, 0));
+  for (int i = 0; i < operand_count(op); i++)
+    map_put(e->c, &e->swept, operand(op, i).ptr, (void *)outer[i].ptr);
+}
+
 static void emit_trace(Emitter *e, int number) {
   call(e, format(e->c, "%s_mlgo_trace", e->name), NO_TYPE,
        VALUES(e->instance, e->scratch, index_literal(e, number)));
@@ -329,6 +347,8 @@ static void emit_steps(Emitter *e, MlirBlock block) {
       emit_if(e, op);
     else if (is_op(op, "mlgo.repeat"))
       emit_repeat(e, op);
+    else if (is_op(op, "mlgo.sweep"))
+      emit_sweep(e, op);
     else if (is_step(op))
       emit_step(e, op);
     move_to(e->c, place);

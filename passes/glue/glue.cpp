@@ -34,14 +34,16 @@ struct RegionOp : mlir::Op<RegionOp<Name>, mlir::OpTrait::NoTerminator> {
     return verifyInC(this->getOperation());
   }
 };
-const char ifName[] = "mlgo.if", loopName[] = "mlgo.loop", repeatName[] = "mlgo.repeat";
+const char ifName[] = "mlgo.if", loopName[] = "mlgo.loop", repeatName[] = "mlgo.repeat",
+           sweepName[] = "mlgo.sweep";
 
 // Its operations are those of ir/schema.c.
 struct MlgoDialect : mlir::ExtensibleDialect {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(MlgoDialect)
   explicit MlgoDialect(mlir::MLIRContext *owner)
       : ExtensibleDialect(getDialectNamespace(), owner, resolveTypeID()) {
-    addOperations<RegionOp<ifName>, RegionOp<loopName>, RegionOp<repeatName>>();
+    addOperations<RegionOp<ifName>, RegionOp<loopName>, RegionOp<repeatName>,
+                  RegionOp<sweepName>>();
     for_each_operation(declare, this);
   }
   static llvm::StringRef getDialectNamespace() {

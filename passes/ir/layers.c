@@ -121,7 +121,8 @@ int64_t multiply_adds(MlirOperation op) {
       get_attribute(op, "combiner").ptr)
     return 0;
   const Layer layer = get_geometry(op);
-  return pixel_count(&layer) * layer.out_c * tap_count(&layer) /
+  const int64_t parts = larger(1, get_int(mlirOperationGetParentOperation(op), "parts"));
+  return parts * pixel_count(&layer) * layer.out_c * tap_count(&layer) /
          larger(1, layer.upsample_h * layer.upsample_w);
 }
 

@@ -109,6 +109,12 @@ static const Schema schemas[] = {
     {"mlgo.if", ON_BUFFERS, NO_RESULT, OPERANDS(READ("condition", EITHER)), ATTRIBUTES(OF_STEP),
      .regions = 2},
     {"mlgo.repeat", ON_BUFFERS, NO_RESULT, OPERANDS(READ("again", 0)), NO_ATTRIBUTES, .regions = 1},
+    /* Runs its steps `parts` times, and each time its buffers start so many elements further on.
+       `in_place` names two of them, of which the second may lie over the first. */
+    {"mlgo.sweep", ON_BUFFERS, NO_RESULT, OPERANDS(READ("buffers", SEVERAL)),
+     ATTRIBUTES(NEEDS("parts", INTEGER), NEEDS("advances", INTEGERS),
+                MAY_HAVE("in_place", INTEGERS)),
+     .regions = 1},
 
     /* Loops. mlgo-vectorize says how one goes: `by` scalars or vectors, or as a move. */
     {"mlgo.loop", ON_BUFFERS, NO_RESULT, OPERANDS(ROWS),

@@ -5,6 +5,9 @@
 #include "ir/graph.h"
 #include "targets.h"
 
+/* A routine with more pointers than this finds them itself, and so cannot be shared or swept. */
+enum { MOST_POINTER_PARAMETERS = 8 };
+
 /* A kernel or a loop, after mlgo-fuse. Steps are numbered from 1, in the order that they stand. */
 bool is_step(MlirOperation op);
 /* Such as "tiled_conv 3x3 32x32x16 -> 32x32x16", or "loop 1x10: sub exp". */

@@ -56,7 +56,7 @@ static void verify_values(Compilation *c, MlirOperation op, const Schema *schema
   const Function *function = function_of(op);
   const int count = operand_count(op),
             fixed = fixed_operand_count(op) + (function ? arity(function) : 0);
-  VERIFY(is_op(op, "mlgo.concat") ? count > fixed : count == fixed,
+  VERIFY(is_op(op, "mlgo.concat") ? count > fixed : count == fixed || is_op(op, "mlgo.sweep"),
          "has %d operands where it needs %d", count, fixed);
   for (int i = 0; i < count; i++) {
     const OperandInfo *info = operand_info(op, i);
@@ -133,6 +133,16 @@ static void verify_layer(Compilation *c, MlirOperation op) {
          "needs an input and a result of the sizes that its attributes give");
 }
 
+static void verify_sweep(Compilation *c, MlirOperation op) {
+  VERIFY(mlirDenseArrayGetNumElements(get_attribute(op, "advances")) == operand_count(op),
+         "needs an advance for each buffer");
+  const MlirAttribute pair = get_attribute(op, "in_place");
+  for (int i = 0; pair.ptr && i < 2; i++)
+    VERIFY(mlirDenseArrayGetNumElements(pair) == 2 && get_element(op, "in_place", i) >= 0 &&
+               get_element(op, "in_place", i) < operand_count(op),
+           "needs `in_place` to name two of its buffers");
+}
+
 static void verify_meaning(Compilation *c, MlirOperation op, const Schema *schema, Form form) {
   const MlirAttribute contents = get_attribute(op, "value"), offsets = get_attribute(op, "offsets");
   if (function_of(op))
@@ -143,6 +153,8 @@ static void verify_meaning(Compilation *c, MlirOperation op, const Schema *schem
     verify_access(c, op, operand(op, 0), result(op));
   else if (is_op(op, "mlgo.concat"))
     verify_concat(c, op);
+  else if (is_op(op, "mlgo.sweep"))
+    verify_sweep(c, op);
   else if (form == ON_TENSORS && same_text(schema->arguments, "layer"))
     verify_layer(c, op);
   else if (contents.ptr)

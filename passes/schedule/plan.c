@@ -83,7 +83,7 @@ static void find_lifetimes(Planner *p, MlirBlock body) {
           touch(p, inner);
       else
         find_lifetimes(p, region_block(op, i));
-    if (!is_op(op, "mlgo.repeat"))
+    if (!is_op(op, "mlgo.repeat") && !is_op(op, "mlgo.sweep"))
       continue;
     /* What comes from outside is needed again in the next round. */
     PUSH(p->c, p->steps, op);
@@ -93,10 +93,12 @@ static void find_lifetimes(Planner *p, MlirBlock body) {
   }
 }
 
+/* A sweep has two times, for its start and its end. */
 static bool try_sharing(Planner *p, int64_t time, MlirValue from, MlirValue to) {
   Block *old = block_of(p, from), *new = block_of(p, to);
-  if (!old || !new || old == new || old->last != time || new->first != time ||
-      count_of(from) != count_of(to) || old->bytes != new->bytes || old->bytes != bytes_of(from))
+  if (!old || !new || old == new || new->first != time ||
+      p->steps.items[old->last].ptr != p->steps.items[time].ptr || count_of(from) != count_of(to) ||
+      old->bytes != new->bytes || old->bytes != bytes_of(from))
     return false;
   new->shares = old->shares ? old->shares : old;
   return true;
@@ -133,6 +135,9 @@ static Blocks work_in_place(Planner *p) {
       share_in_loop(p, (int64_t)time, op);
     else if (is_kernel(op))
       share_in_kernel(p, (int64_t)time, op);
+    else if (get_attribute(op, "in_place").ptr)
+      try_sharing(p, (int64_t)time, operand(op, (int)get_element(op, "in_place", 0)),
+                  operand(op, (int)get_element(op, "in_place", 1)));
   }
   Blocks owners = {0};
   for (size_t i = 0; i < p->blocks.count; i++) {

@@ -38,7 +38,7 @@ FAMILIES = {
         *(convolutions.convolutions, convolutions.depthwise),
         *(convolutions.transposed, convolutions.pools, quantized.quantized, quantized.byte_kernels),
         *(networks.networks, networks.winograd, trees.trees, pruned.pruned, towers.towers),
-        *(stored.stored, quantized.byte_squares, rowwise.rows),
+        *(stored.stored, quantized.byte_squares, rowwise.rows, rowwise.sweeps),
     )
 }
 EDGE_SHARES = [0.0, 0.0, 0.0, 0.003, 0.05, 0.3, 1.0]  # of each run's input values
