@@ -39,8 +39,9 @@ mlgo_inline void mlgo_run_listed_rows(const mlgo_layer *p, const mlgo_walk *w, m
     mlgo_unroll
     for (int m = 0; m < count; m++) {
       t->pixels[m] = mlgo_listed_row(p->rows, mlgo_least(first + m, live - 1));
-      t->windows[m] = t->pixels[m] * w->row_pitch;
-      mlgo_hide(t->windows[m]); /* or gcc keeps its multiples too, and spills it */
+      mlgo_index window = t->pixels[m] * w->row_pitch;
+      mlgo_hide(window); /* or gcc keeps its multiples too, and spills it */
+      t->windows[m] = window;
       t->stores[m] = !p->epilogue.has_residual || first + m < live;
     }
     mlgo_compute_tile(p, w, t);
