@@ -2,13 +2,15 @@
    exact, and reads the weights that the direct method does, so the other paths keep to that. */
 #include "schedule/tune/tune.h"
 
+#include <math.h>
 #include <mlgo/kernels/byte_winograd.h>
 #include <stdlib.h>
 
-enum { MOST_SQUARES = 32, MOST_SQUARES_ACROSS = 128, FEW_SQUARES = 8, MOST_INPUTS = 2048 };
+enum { MOST_SQUARES = 32, MOST_SQUARES_ACROSS = 128, MOST_INPUTS = 2048 };
+enum { SHORTEST_PIECE = 16, LONGEST_PIECE = 64 };
 
-/* A larger band takes more scratch, so it must cost less than this share of a smaller one. */
-static const double WORTH_THE_SCRATCH = 0.92;
+/* Workspace as large as the layer's input and output is worth this share of its time. */
+static const double PRICE_OF_WORKSPACE = 0.04;
 
 /* In vector operations for 16 words: to transform the taps of a pair of inputs, to gather a square,
    and to spread a square of 16 inputs. */
@@ -41,7 +43,8 @@ static mlgo_byte_plan plan_of(const Layer *layer) {
 static double cost_of_squares(const Layer *layer) {
   const mlgo_byte_plan plan = plan_of(layer);
   const int64_t blocks = layer->out_c * layer->ways / 16, pairs = layer->in_c / (2 * layer->ways);
-  const int64_t products = mlgo_square_points * (4 * pairs + 4 * layer->ways);
+  const int64_t products =
+      mlgo_square_points * (4 * pairs + 4 * layer->ways * (layer->in_c / layer->tiling.piece));
   const int64_t band =
       blocks * (pairs * WEIGHT_COST + plan.squares * (products + GATHER_COST / layer->ways)) +
       plan.squares * mlgo_divide_up(layer->in_c, 16) * SPREAD_COST;
@@ -53,14 +56,10 @@ static double cost_of_windows(const Layer *layer) {
          (layer->tiling.small_pairs ? 10.0 : 7.5);
 }
 
-/* With few squares, the transformed weights are read too seldom to be worth fetching from afar. */
-static int64_t choose_piece(const Layer *layer, int64_t squares) {
-  const int64_t turn = 4 * (int64_t)layer->ways;
-  const int64_t most = (squares <= FEW_SQUARES ? 32 : 64) * (int64_t)layer->ways;
-  for (int64_t piece = smaller(most, layer->in_c); 2 * piece >= most; piece -= turn)
-    if (layer->in_c % piece == 0)
-      return piece;
-  return layer->in_c;
+static double price_of_squares(const Layer *layer) {
+  const int64_t tensors = layer->out_h * layer->out_w * (layer->in_c + layer->out_c);
+  return cost_of_squares(layer) *
+         (1 + PRICE_OF_WORKSPACE * (double)plan_of(layer).end / (double)tensors);
 }
 
 int64_t plan_byte_squares(Fusion *fusion) {
@@ -68,14 +67,18 @@ int64_t plan_byte_squares(Fusion *fusion) {
   if (!has_the_shape(&trial) || !sums_fit(fusion))
     return 0;
   const int64_t across = mlgo_divide_up(trial.out_w, 4), down = mlgo_divide_up(trial.out_h, 4);
-  double least = cost_of_windows(&trial);
-  for (int64_t rows = 1; rows <= smaller(down, larger(1, MOST_SQUARES / across)); rows++) {
-    trial.tiling.square_rows = rows;
-    trial.tiling.piece = choose_piece(&trial, rows * across);
-    if (cost_of_squares(&trial) < WORTH_THE_SCRATCH * least) {
-      least = cost_of_squares(&trial);
-      fusion->layer = trial;
+  const int64_t turn = 4 * (int64_t)trial.ways;
+  double least = INFINITY;
+  for (int64_t rows = 1; rows <= smaller(down, larger(1, MOST_SQUARES / across)); rows++)
+    for (int64_t piece = smaller(trial.in_c, SHORTEST_PIECE * turn / 4);
+         piece <= smaller(trial.in_c, LONGEST_PIECE * turn / 4); piece += turn) {
+      trial.tiling.square_rows = rows;
+      trial.tiling.piece = piece;
+      if (trial.in_c % piece == 0 && cost_of_squares(&trial) < 0.8 * cost_of_windows(&trial) &&
+          price_of_squares(&trial) < least) {
+        least = price_of_squares(&trial);
+        fusion->layer = trial;
+      }
     }
-  }
-  return fusion->layer.tiling.square_rows ? plan_of(&fusion->layer).end : 0;
+  return isfinite(least) ? plan_of(&fusion->layer).end : 0;
 }
