@@ -103,7 +103,7 @@
 #endif
 
 /* Makes a compiler forget, at this point, what an address or a counter is. */
-#if mlgo_optimized
+#if mlgo_optimized && INTPTR_MAX >= INT32_MAX
 #define mlgo_hide(x) __asm__ volatile("" : "+r"(x))
 #else
 #define mlgo_hide(x) ((void)0)

@@ -39,7 +39,7 @@ typedef uint64_t mlgo_vul;
 #define mlgo_settle(x) __asm__("" : "+w"(x))
 #elif defined(__arm__) && defined(__ARM_FP)
 #define mlgo_settle(x) __asm__("" : "+t"(x))
-#elif defined(__clang__)
+#elif defined(__clang__) && __SIZEOF_POINTER__ >= 4
 #define mlgo_settle(x) __asm__("" : "+r"(x))
 #else
 #define mlgo_settle(x) __asm__("" : "+m"(x))
