@@ -52,8 +52,8 @@ typedef struct {
   int accumulators, fused_accumulators, tile_width;
   /* Whether a product can take one factor from any lane of a vector. */
   bool multiplies_by_lane;
-  Dot dot;
   bool dots_pairs; /* whether it multiplies bytes as pairs of any 16-bit integers */
+  Dot dot;
   /* For the preprocessor: whether the compiler's flags promise it, given the fallback's. */
   const char *is_promised;
   /* If a run can ask for it: for the preprocessor, whether that can be compiled; and the test, on

@@ -76,12 +76,16 @@ def loud_squares(d):
     weights[0] = d.rng.choice([127, -128], weights.shape[1:])
     bias = d.parameter([16], "i32")
     zero_points = (d.zero_point("i8"), 0)
-    d.results.append(d.conv2d(x, d.const(weights, "i8"), bias, zero_points=zero_points, pad=[1] * 4))
+    d.results.append(
+        d.conv2d(x, d.const(weights, "i8"), bias, zero_points=zero_points, pad=[1] * 4)
+    )
 
 
 def square_layers(d):
     """int8 3x3 layers: squares whole and cut off, in one band and in several, and in pieces."""
-    size, depths = d.pick(((7, 9), (32, 64, 72, 96)), ((11, 18), (16, 24, 40)), ((21, 37), (12, 16)))
+    size, depths = d.pick(
+        ((7, 9), (32, 64, 72, 96)), ((11, 18), (16, 24, 40)), ((21, 37), (12, 16))
+    )
     x = d.input((d.pick(1, 1, 2), d.between(*size), d.between(*size), d.pick(*depths)), "i8")
     channels = d.pick(16, 16, 24, 32, 96 if x.shape[1] < 10 else 40)
     for _ in range(d.pick(1, 1, 2)):
