@@ -9,8 +9,8 @@
    constants: 0 bytes
    scratch: 0 bytes
    peak of live tensors: 0 bytes */
-#ifndef MLGO_priority_Model1_B96D9B493AB65B43
-#define MLGO_priority_Model1_B96D9B493AB65B43
+#ifndef MLGO_priority_Model1_11836D4705379698
+#define MLGO_priority_Model1_11836D4705379698
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -167,11 +167,11 @@ public:
 #ifdef __cplusplus
 extern "C" {
 #endif
-void MLGO_priority_Model1_B96D9B493AB65B43_init(priority_Model1_t *instance);
-void MLGO_priority_Model1_B96D9B493AB65B43_run(priority_Model1_t *instance);
-void *MLGO_priority_Model1_B96D9B493AB65B43_input(priority_Model1_t *instance, const char *name);
-void *MLGO_priority_Model1_B96D9B493AB65B43_output(priority_Model1_t *instance, const char *name);
-const priority_Model1_mlgo_model *MLGO_priority_Model1_B96D9B493AB65B43_describe(void);
+void MLGO_priority_Model1_11836D4705379698_init(priority_Model1_t *instance);
+void MLGO_priority_Model1_11836D4705379698_run(priority_Model1_t *instance);
+void *MLGO_priority_Model1_11836D4705379698_input(priority_Model1_t *instance, const char *name);
+void *MLGO_priority_Model1_11836D4705379698_output(priority_Model1_t *instance, const char *name);
+const priority_Model1_mlgo_model *MLGO_priority_Model1_11836D4705379698_describe(void);
 #ifdef __cplusplus
 }
 #endif
@@ -180,11 +180,11 @@ const priority_Model1_mlgo_model *MLGO_priority_Model1_B96D9B493AB65B43_describe
 #endif
 #if priority_Model1_mlgo_link == 1
 #define priority_Model1_mlgo_linkage static inline __attribute__((unused))
-priority_Model1_mlgo_linkage void priority_Model1_init(priority_Model1_t *instance) { MLGO_priority_Model1_B96D9B493AB65B43_init(instance); }
-priority_Model1_mlgo_linkage void priority_Model1_run(priority_Model1_t *instance) { MLGO_priority_Model1_B96D9B493AB65B43_run(instance); }
-priority_Model1_mlgo_linkage void *priority_Model1_input(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_B96D9B493AB65B43_input(instance, name); }
-priority_Model1_mlgo_linkage void *priority_Model1_output(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_B96D9B493AB65B43_output(instance, name); }
-priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_describe(void) { return MLGO_priority_Model1_B96D9B493AB65B43_describe(); }
+priority_Model1_mlgo_linkage void priority_Model1_init(priority_Model1_t *instance) { MLGO_priority_Model1_11836D4705379698_init(instance); }
+priority_Model1_mlgo_linkage void priority_Model1_run(priority_Model1_t *instance) { MLGO_priority_Model1_11836D4705379698_run(instance); }
+priority_Model1_mlgo_linkage void *priority_Model1_input(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_11836D4705379698_input(instance, name); }
+priority_Model1_mlgo_linkage void *priority_Model1_output(priority_Model1_t *instance, const char *name) { return MLGO_priority_Model1_11836D4705379698_output(instance, name); }
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_describe(void) { return MLGO_priority_Model1_11836D4705379698_describe(); }
 #else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
@@ -228,7 +228,11 @@ priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *priority_Model1_d
 void priority_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
 static inline void priority_Model1_mlgo_check_flags(void) {
   int32_t bits;
+#if __SIZEOF_POINTER__ >= 4
   __asm__("" : "=r"(bits));
+#else
+  __asm__("" : "=m"(bits));
+#endif
   const float x = __builtin_bit_cast(float, bits);
   const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
   const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
@@ -403,7 +407,7 @@ typedef int32_t priority_Model1_mlgo_vi;
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+w"(x))
 #elif defined(__arm__) && defined(__ARM_FP)
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+t"(x))
-#elif defined(__clang__)
+#elif defined(__clang__) && __SIZEOF_POINTER__ >= 4
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+r"(x))
 #else
 #define priority_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
@@ -767,11 +771,11 @@ priority_Model1_mlgo_api const priority_Model1_mlgo_model *priority_Model1_descr
 #else
 #define priority_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
 #endif
-priority_Model1_mlgo_linkage void MLGO_priority_Model1_B96D9B493AB65B43_init(priority_Model1_t *instance) { priority_Model1_init(instance); }
-priority_Model1_mlgo_linkage void MLGO_priority_Model1_B96D9B493AB65B43_run(priority_Model1_t *instance) { priority_Model1_run(instance); }
-priority_Model1_mlgo_linkage void *MLGO_priority_Model1_B96D9B493AB65B43_input(priority_Model1_t *instance, const char *name) { return priority_Model1_input(instance, name); }
-priority_Model1_mlgo_linkage void *MLGO_priority_Model1_B96D9B493AB65B43_output(priority_Model1_t *instance, const char *name) { return priority_Model1_output(instance, name); }
-priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *MLGO_priority_Model1_B96D9B493AB65B43_describe(void) { return priority_Model1_describe(); }
+priority_Model1_mlgo_linkage void MLGO_priority_Model1_11836D4705379698_init(priority_Model1_t *instance) { priority_Model1_init(instance); }
+priority_Model1_mlgo_linkage void MLGO_priority_Model1_11836D4705379698_run(priority_Model1_t *instance) { priority_Model1_run(instance); }
+priority_Model1_mlgo_linkage void *MLGO_priority_Model1_11836D4705379698_input(priority_Model1_t *instance, const char *name) { return priority_Model1_input(instance, name); }
+priority_Model1_mlgo_linkage void *MLGO_priority_Model1_11836D4705379698_output(priority_Model1_t *instance, const char *name) { return priority_Model1_output(instance, name); }
+priority_Model1_mlgo_linkage const priority_Model1_mlgo_model *MLGO_priority_Model1_11836D4705379698_describe(void) { return priority_Model1_describe(); }
 #endif
 #undef priority_Model1_mlgo_linkage
 #undef priority_Model1_mlgo_link

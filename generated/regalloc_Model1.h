@@ -10,8 +10,8 @@
    constants: 0 bytes
    scratch: 140 bytes
    peak of live tensors: 136 bytes */
-#ifndef MLGO_regalloc_Model1_B889C5795E060F0A
-#define MLGO_regalloc_Model1_B889C5795E060F0A
+#ifndef MLGO_regalloc_Model1_A0F75769440DE555
+#define MLGO_regalloc_Model1_A0F75769440DE555
 
 #ifdef __cplusplus
 #include <cstdint>
@@ -169,11 +169,11 @@ public:
 #ifdef __cplusplus
 extern "C" {
 #endif
-void MLGO_regalloc_Model1_B889C5795E060F0A_init(regalloc_Model1_t *instance);
-void MLGO_regalloc_Model1_B889C5795E060F0A_run(regalloc_Model1_t *instance);
-void *MLGO_regalloc_Model1_B889C5795E060F0A_input(regalloc_Model1_t *instance, const char *name);
-void *MLGO_regalloc_Model1_B889C5795E060F0A_output(regalloc_Model1_t *instance, const char *name);
-const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_B889C5795E060F0A_describe(void);
+void MLGO_regalloc_Model1_A0F75769440DE555_init(regalloc_Model1_t *instance);
+void MLGO_regalloc_Model1_A0F75769440DE555_run(regalloc_Model1_t *instance);
+void *MLGO_regalloc_Model1_A0F75769440DE555_input(regalloc_Model1_t *instance, const char *name);
+void *MLGO_regalloc_Model1_A0F75769440DE555_output(regalloc_Model1_t *instance, const char *name);
+const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_A0F75769440DE555_describe(void);
 #ifdef __cplusplus
 }
 #endif
@@ -182,11 +182,11 @@ const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_B889C5795E060F0A_describe
 #endif
 #if regalloc_Model1_mlgo_link == 1
 #define regalloc_Model1_mlgo_linkage static inline __attribute__((unused))
-regalloc_Model1_mlgo_linkage void regalloc_Model1_init(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_B889C5795E060F0A_init(instance); }
-regalloc_Model1_mlgo_linkage void regalloc_Model1_run(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_B889C5795E060F0A_run(instance); }
-regalloc_Model1_mlgo_linkage void *regalloc_Model1_input(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_B889C5795E060F0A_input(instance, name); }
-regalloc_Model1_mlgo_linkage void *regalloc_Model1_output(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_B889C5795E060F0A_output(instance, name); }
-regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) { return MLGO_regalloc_Model1_B889C5795E060F0A_describe(); }
+regalloc_Model1_mlgo_linkage void regalloc_Model1_init(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_A0F75769440DE555_init(instance); }
+regalloc_Model1_mlgo_linkage void regalloc_Model1_run(regalloc_Model1_t *instance) { MLGO_regalloc_Model1_A0F75769440DE555_run(instance); }
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_input(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_A0F75769440DE555_input(instance, name); }
+regalloc_Model1_mlgo_linkage void *regalloc_Model1_output(regalloc_Model1_t *instance, const char *name) { return MLGO_regalloc_Model1_A0F75769440DE555_output(instance, name); }
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_describe(void) { return MLGO_regalloc_Model1_A0F75769440DE555_describe(); }
 #else
 
 /* Below -O2, or with a sanitizer, clang cannot unroll all that the kernels ask it to. */
@@ -230,7 +230,11 @@ regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *regalloc_Model1_d
 void regalloc_Model1_mlgo_needs_ieee(void) __attribute__((error("This model needs IEEE arithmetic. Compile the file that includes it with -fno-fast-math.")));
 static inline void regalloc_Model1_mlgo_check_flags(void) {
   int32_t bits;
+#if __SIZEOF_POINTER__ >= 4
   __asm__("" : "=r"(bits));
+#else
+  __asm__("" : "=m"(bits));
+#endif
   const float x = __builtin_bit_cast(float, bits);
   const int32_t signed_zeros = __builtin_bit_cast(int32_t, x + 0.0f) ^ bits;
   const int32_t division = __builtin_bit_cast(int32_t, x / 3.0f) ^ __builtin_bit_cast(int32_t, x * (1 / 3.0f));
@@ -413,7 +417,7 @@ typedef int32_t regalloc_Model1_mlgo_vi;
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+w"(x))
 #elif defined(__arm__) && defined(__ARM_FP)
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+t"(x))
-#elif defined(__clang__)
+#elif defined(__clang__) && __SIZEOF_POINTER__ >= 4
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+r"(x))
 #else
 #define regalloc_Model1_mlgo_settle(x) __asm__("" : "+m"(x))
@@ -936,11 +940,11 @@ regalloc_Model1_mlgo_api const regalloc_Model1_mlgo_model *regalloc_Model1_descr
 #else
 #define regalloc_Model1_mlgo_linkage __attribute__((weak, visibility("hidden")))
 #endif
-regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_B889C5795E060F0A_init(regalloc_Model1_t *instance) { regalloc_Model1_init(instance); }
-regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_B889C5795E060F0A_run(regalloc_Model1_t *instance) { regalloc_Model1_run(instance); }
-regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_B889C5795E060F0A_input(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_input(instance, name); }
-regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_B889C5795E060F0A_output(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_output(instance, name); }
-regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_B889C5795E060F0A_describe(void) { return regalloc_Model1_describe(); }
+regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_A0F75769440DE555_init(regalloc_Model1_t *instance) { regalloc_Model1_init(instance); }
+regalloc_Model1_mlgo_linkage void MLGO_regalloc_Model1_A0F75769440DE555_run(regalloc_Model1_t *instance) { regalloc_Model1_run(instance); }
+regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_A0F75769440DE555_input(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_input(instance, name); }
+regalloc_Model1_mlgo_linkage void *MLGO_regalloc_Model1_A0F75769440DE555_output(regalloc_Model1_t *instance, const char *name) { return regalloc_Model1_output(instance, name); }
+regalloc_Model1_mlgo_linkage const regalloc_Model1_mlgo_model *MLGO_regalloc_Model1_A0F75769440DE555_describe(void) { return regalloc_Model1_describe(); }
 #endif
 #undef regalloc_Model1_mlgo_linkage
 #undef regalloc_Model1_mlgo_link
