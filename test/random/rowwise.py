@@ -84,7 +84,7 @@ def byte_products(d):
 
 
 def pooled_numbers(d):
-    """A maximum that passes over NaN, with windows of nothing else, and LiteRT's bounds after it."""
+    """A maximum that passes over NaN, with windows of nothing else, and bounds after it."""
     x = d.input((1, 5, 4, d.width(65)), "f32")
     odd = np.float32([np.nan, np.nan, np.nan, -np.inf, 0.0, -0.0, 1.5])
     d.draws[x.name] = lambda share: d.rng.choice(odd if share else odd[4:], x.shape)

@@ -27,7 +27,8 @@ mlgo_inline mlgo_vi mlgo_combine(int type, int combiner, mlgo_vi a, mlgo_vi b) {
 
 mlgo_inline mlgo_vi mlgo_identity(int type, int combiner) {
   const int is_float = type == mlgo_type_f32;
-  combiner = combiner == mlgo_largest_seen ? (int)mlgo_maximum : combiner;
+  if (combiner == mlgo_largest_seen)
+    combiner = mlgo_maximum;
   return mlgo_splat_i32(combiner == mlgo_sum       ? 0
                         : combiner == mlgo_product ? (is_float ? 0x3f800000 : 1)
                         : combiner == mlgo_maximum ? (is_float ? -0x800000 : INT32_MIN)
