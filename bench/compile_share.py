@@ -9,7 +9,11 @@ from pathlib import Path
 from bench.programs import CLANG, add_policy_options, policy_flags, sqlite_amalgamation
 from bench.workspace import Failure, run
 
-ADVISORS = {"mlgo-model": "inlining", "regalloc-mlgo-model": "eviction"}
+ADVISORS = {
+    "mlgo-model": "inlining",
+    "regalloc-mlgo-model": "eviction",
+    "regalloc-priority-mlgo-model": "priority",
+}
 
 
 def children_seconds() -> float:

@@ -23,6 +23,7 @@ def add_policy_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plugin", type=Path, default=PLUGIN, help="default: that of build/")
     parser.add_argument("--inliner", default="size", help="default: %(default)s")
     parser.add_argument("--eviction", default="evict", help="default: %(default)s")
+    parser.add_argument("--priority", default="priority", help="default: %(default)s")
     parser.add_argument("--level", default="z", help="as in clang's -O; default: %(default)s")
 
 
@@ -31,6 +32,7 @@ def policy_flags(options: argparse.Namespace) -> list[str]:
         f"-fpass-plugin={options.plugin.resolve()}",
         *("-mllvm", f"-mlgo-model={options.inliner}"),
         *("-mllvm", f"-regalloc-mlgo-model={options.eviction}"),
+        *("-mllvm", f"-regalloc-priority-mlgo-model={options.priority}"),
     ]
 
 

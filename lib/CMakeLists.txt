@@ -8,7 +8,7 @@ function(add_advisors_library name llvm_includes llvm_library)
   add_library(${name} STATIC ${host_sources} ${ARGN}
     advisors/advisor.c advisors/log_file.c advisors/session.c
     advisors/call_features.cpp advisors/channel.cpp advisors/inliner.cpp advisors/llvm_options.cpp
-    advisors/plugin.cpp advisors/runner.cpp)
+    advisors/names.cpp advisors/plugin.cpp advisors/runner.cpp)
   set_target_properties(${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
   target_include_directories(${name} SYSTEM PRIVATE ${llvm_includes})
   target_include_directories(${name} PRIVATE "${PROJECT_BINARY_DIR}/include")
@@ -20,7 +20,7 @@ endfunction()
 
 get_target_property(llvm_library LLVM LOCATION)
 add_advisors_library(mlgo_advisors "${LLVM_INCLUDE_DIRS}" "${llvm_library}"
-  advisors/range_advisors.cpp advisors/regalloc.cpp)
+  advisors/range_advisors.cpp advisors/regalloc.cpp advisors/use_features.cpp)
 
 # An instrumented archive passes its run-time library on to whatever links it.
 get_directory_property(instrumentation LINK_OPTIONS)

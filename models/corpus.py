@@ -2,9 +2,15 @@
 
 import json
 import random
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+
+from mlgoc.train.builder import Builder
+from mlgoc.train.jobs import Jobs
+from mlgoc.train.plugin import Kit
+from mlgoc.train.project import Program, Toolchain, load_program
 
 from bench import debian_sources
 from bench.programs import CLANG, sqlite_amalgamation
@@ -15,9 +21,10 @@ TARGETS = {
     "aarch64": ["--target=aarch64-linux-gnu"],
     "thumb": ["--target=arm-linux-gnueabihf", "-mthumb", "-march=armv7-a"],
 }
-# The most that training takes from one package, so that none dominates.
-MOST_FILES = {"c": 14, "c++": 8}
-MOST_BYTES = {"c": 350_000, "c++": 150_000}
+# The most files and bytes that training takes from one package, so that none dominates.
+LIMITS = {"c": (14, 350_000), "c++": (8, 150_000)}
+# Without LTO, the worth of a C++ inline function depends on how many other files have it too.
+WIDE_LIMITS = LIMITS | {"c++": (24, 300_000)}
 # Starting clang costs more than a smaller file teaches.
 FEWEST_BYTES = 3000
 # These stand in for what configuring would write: most files compile with no option set.
@@ -35,7 +42,7 @@ def configured_headers() -> Path:
 
 @dataclass(frozen=True)
 class Package:
-    use: str  # the target that it is trained for, or "held-out"
+    uses: tuple[str, ...]
     language: str
     name: str
     words: tuple[str, ...]
@@ -55,7 +62,7 @@ class Package:
             *(f"-idirafter{name}" for name in [*names, configured_headers()]),
         ]
 
-    def sources(self) -> list[Path]:
+    def sources(self, most_files: int, room: int) -> list[Path]:
         """A pattern matches no tests. One that starts with ! takes files away."""
         paths: set[Path] = set()
         for word in self.words:
@@ -65,34 +72,47 @@ class Package:
                 paths |= {
                     p for p in self.tree.glob(word) if "*" not in word or "test" not in p.name
                 }
-        if self.use == "held-out":
+        if "held-out" in self.uses:
             return sorted(paths)
         large = sorted(path for path in paths if path.stat().st_size >= FEWEST_BYTES)
         random.Random(self.name).shuffle(large)
         chosen: list[Path] = []
-        room = MOST_BYTES[self.language]
         for path in large:
             if not chosen or path.stat().st_size <= room:
                 chosen.append(path)
                 room -= path.stat().st_size
-        return chosen[: MOST_FILES[self.language]]
+        return chosen[:most_files]
 
-    def database(self, target: str, lto: bool) -> Path:
+    def database(self, target: str, lto: bool, is_wide: bool = False) -> Path:
         flags = [CLANG, "-Oz", *TARGETS[target], *["-flto"] * lto, *self._flags(), "-c"]
         # Training takes only some of the files, of which `main` would reach too little.
-        flags += [] if self.use == "held-out" else ["-Dmain=package_main"]
-        names = [str(source.relative_to(self.tree)) for source in self.sources()]
+        flags += [] if "held-out" in self.uses else ["-Dmain=package_main"]
+        limits = (WIDE_LIMITS if is_wide else LIMITS)[self.language]
+        names = [str(source.relative_to(self.tree)) for source in self.sources(*limits)]
         entries = [
             {"directory": str(self.tree), "file": name, "arguments": [*flags, name]}
             for name in names
         ]
-        path = WORK / target / ("lto" if lto else "plain") / f"{self.name}.json"
+        kind = "lto" if lto else "wide" if is_wide else "plain"
+        path = WORK / target / kind / f"{self.name}.json"
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(entries))
         return path
 
+    def program(self, builder: Builder, target: str, lto: bool, is_wide: bool = False) -> Program:
+        database, tools = self.database(target, lto, is_wide), (builder.toolchain, builder.jobs)
+        return load_program(database, re.compile(""), [], WORK / "bitcode", *tools)
 
-def packages(*uses: str) -> list[Package]:
+
+def new_builder() -> Builder:
+    jobs = Jobs(1)
+    return Builder(Toolchain.find(CLANG, jobs), Kit.find(None), jobs, WORK)
+
+
+def packages(use: str) -> list[Package]:
     lines = Path(__file__).with_name("packages.txt").read_text().splitlines()
-    rows = [line.split() for line in lines if line.partition(" ")[0] in uses]
-    return [Package(use, language, name, tuple(words)) for use, language, name, *words in rows]
+    rows = [line.split() for line in lines if use in line.partition(" ")[0].split(",")]
+    return [
+        Package(tuple(uses.split(",")), language, name, tuple(words))
+        for uses, language, name, *words in rows
+    ]

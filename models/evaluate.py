@@ -2,21 +2,21 @@
 
 import argparse
 import json
-import re
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from corpus import TARGETS, WORK, Package, packages
+from corpus import TARGETS, WORK, Package, new_builder, packages
 from mlgoc.train.builder import Builder, Setup
 from mlgoc.train.files import digest
-from mlgoc.train.jobs import Jobs, cpu_seconds
-from mlgoc.train.plugin import Kit
-from mlgoc.train.project import Program, Toolchain, load_program
+from mlgoc.train.jobs import cpu_seconds
+from mlgoc.train.project import Program
 from mlgoc.train.report import change
 from mlgoc.train.sizes import read_only_bytes
 from trials import TESTS, Trial, require
 
+from bench.compile_share import children_seconds
 from bench.programs import CLANG, PLUGIN
 
 EMULATORS = {
@@ -59,29 +59,49 @@ def instructions(builder: Builder, package: Package, path: Path) -> int:
         return sum(int(text.rpartition("summary:")[2]) for text in texts)
 
 
+def ratio_of_least(pairs: Iterable[Sequence[float]]) -> float:
+    before, after = map(min, zip(*pairs, strict=True))
+    return float(after / before)
+
+
+def seconds(builder: Builder, package: Package, path: Path) -> float:
+    """The CPU time of the program's test."""
+    with builder.scratch() as folder:
+        start = children_seconds()
+        TESTS[package.name](Trial([path], package.tree, folder))
+        return children_seconds() - start
+
+
 def compare(
     builder: Builder, package: Package, target: str, lto: bool, arguments: argparse.Namespace
 ) -> dict[str, float]:
     """The bytes under plain -Oz, and the ratio of each thing measured."""
-    database, cache = package.database(target, lto), WORK / "bitcode"
-    program = load_program(database, re.compile(""), [], cache, builder.toolchain, builder.jobs)
+    program = package.program(builder, target, lto)
     require(not program.left_out, "\n".join(program.left_out))
     config = arguments.config.with_stem(arguments.config.stem + "-lld" * lto).absolute()
     policies = [*sorted(config.parent.glob("*.so")), *sorted(config.parent.glob("*.cfg"))]
-    results, paths = [], []
-    for flags, parts in ([], []), ([f"--config={config}"], policies):
-        paths.append(WORK / f"{digest(program.fingerprint(), flags, *parts)}.program")
-        record = paths[-1].with_suffix(".result")
+    sides = {
+        WORK / f"{digest(program.fingerprint(), flags, *parts)}.program": flags
+        for flags, parts in (([], []), ([f"--config={config}"], policies))
+    }
+
+    def result(path: Path, run: int) -> Result:
+        record = path.with_suffix(f".{run}.result")
         if not record.exists():
-            result = build(builder, package, program, target, flags, paths[-1])
-            record.write_text(json.dumps(asdict(result)))
-        results.append(Result(**json.loads(record.read_text())))
-    plain, ours = results
+            made = build(builder, package, program, target, sides[path], path)
+            record.write_text(json.dumps(asdict(made)))
+        return Result(**json.loads(record.read_text()))
+
+    builds = [[result(path, run) for path in sides] for run in range(arguments.builds)]
+    plain, ours = builds[0]
     require(plain.output == ours.output, f"{package.name} printed something else")
     row = {"bytes": plain.size, "size": ours.size / plain.size}
-    row["compile time"] = ours.seconds / plain.seconds
+    row["compile time"] = ratio_of_least([each.seconds for each in pair] for pair in builds)
+    if arguments.runs and not EMULATORS[target]:
+        pairs = ([seconds(builder, package, path) for path in sides] for _ in range(arguments.runs))
+        row["run time"] = ratio_of_least(pairs)
     if arguments.instructions and not EMULATORS[target]:
-        before, after = (instructions(builder, package, path) for path in paths)
+        before, after = (instructions(builder, package, path) for path in sides)
         row["instructions run"] = after / before
     return row
 
@@ -110,10 +130,13 @@ def main() -> None:
         "--config", type=Path, default=PLUGIN.with_name("size.cfg"), help="default: that of build/"
     )
     parser.add_argument("--skip", choices=TESTS, action="append", default=[], help="a program")
+    parser.add_argument("--builds", type=int, default=1, help="time this many of each, in turn")
+    parser.add_argument(
+        "--runs", type=int, default=0, help="time each test this many times, in turn"
+    )
     parser.add_argument("--instructions", action="store_true", help="count them, with valgrind")
     arguments = parser.parse_args()
-    jobs = Jobs(1)
-    builder = Builder(Toolchain.find(CLANG, jobs), Kit.find(None), jobs, WORK)
+    builder = new_builder()
     for target in arguments.target or TARGETS:
         for lto in False, True:
             print_table(builder, target, lto, arguments)

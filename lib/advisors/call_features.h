@@ -2,6 +2,8 @@
 #ifndef MLGO_LIB_ADVISORS_CALL_FEATURES_H
 #define MLGO_LIB_ADVISORS_CALL_FEATURES_H
 
+#include "names.h"
+
 #include <llvm/Analysis/FunctionPropertiesAnalysis.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/ValueMap.h>
@@ -34,6 +36,34 @@
   X(is_caller_for_size)                                                                            \
   X(caller_instructions)                                                                           \
   X(caller_stack_bytes)                                                                            \
+  X(callee_stores)                                                                                 \
+  X(callee_constant_stores)                                                                        \
+  X(callee_passed_arguments)                                                                       \
+  X(callee_comparisons)                                                                            \
+  X(callee_arithmetic)                                                                             \
+  X(callee_real_operations)                                                                        \
+  X(callee_intrinsics)                                                                             \
+  X(callee_returned_constants)                                                                     \
+  X(callee_live_values)                                                                            \
+  X(callee_callers)                                                                                \
+  X(all_invokes)                                                                                   \
+  X(all_cleanup_calls)                                                                             \
+  X(all_last_calls)                                                                                \
+  X(all_constant_arguments)                                                                        \
+  X(all_stack_arguments)                                                                           \
+  X(all_link_once_callers)                                                                         \
+  X(all_exported_callers)                                                                          \
+  X(is_result_unused)                                                                              \
+  X(call_live_values)                                                                              \
+  X(caller_calls)                                                                                  \
+  X(caller_live_values)                                                                            \
+  X(is_callee_standard)                                                                            \
+  X(is_callee_template)                                                                            \
+  X(is_callee_structor)                                                                            \
+  X(has_callee_own_type)                                                                           \
+  X(callee_name_length)                                                                            \
+  X(callee_twins)                                                                                  \
+  X(is_caller_standard)                                                                            \
   X(target)                                                                                        \
   X(lto_phase)                                                                                     \
   X(caller_id)                                                                                     \
@@ -63,6 +93,7 @@ private:
   bool isKeptByAnother(llvm::CallBase &call);
 
   llvm::ThinOrFullLTOPhase phase;
+  Names names;
   llvm::ValueMap<const llvm::Value *, llvm::SmallVector<llvm::WeakVH, 2>> refusals; // by callee
 };
 

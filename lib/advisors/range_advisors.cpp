@@ -1,14 +1,18 @@
 // Wraps LLVM's two ML advisors for register allocation, to tell a model more than they do: above
 // all what LLVM's heuristic would choose. See docs/clang-plugin.md.
 #include "range_advisors.h"
+#include "use_features.h"
 
+#include <llvm/ADT/SetVector.h>
 #include <llvm/CodeGen/LiveIntervals.h>
+#include <llvm/CodeGen/LiveRegMatrix.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/RegisterClassInfo.h>
 #include <llvm/CodeGen/VirtRegMap.h>
 
 using namespace llvm;
 using mlgo::Runner;
+using mlgo::UseFeatures;
 
 #define MLGO_RANGE_FEATURES(X)                                                                     \
   X(default_priority)                                                                              \
@@ -20,12 +24,7 @@ using mlgo::Runner;
   X(register_bits)                                                                                 \
   X(crosses_call)                                                                                  \
   X(segments)                                                                                      \
-  X(instructions)                                                                                  \
-  X(definitions)                                                                                   \
-  X(constant_definitions)                                                                          \
-  X(copies)                                                                                        \
-  X(fixed_copies)                                                                                  \
-  X(memory_accesses)
+  X(position)
 
 namespace {
 
@@ -35,7 +34,18 @@ struct RangeFeatures {
 };
 
 // The first two are for both advisors.
-enum Extra : uint8_t { Target, FunctionId, SeeksCheaper, IsDefault, IsHigh, IsUnusedCalleeSaved };
+enum Extra : uint8_t {
+  Target,
+  FunctionId,
+  SeeksCheaper,
+  IsDefault,
+  IsHigh,
+  IsUnusedCalleeSaved,
+  MovableRanges,
+  StuckRanges,
+  FirstUse,
+  End = FirstUse + sizeof(UseFeatures) / sizeof(int64_t)
+};
 
 std::vector<TensorSpec> functionFeatures() {
   return {mlgo::scalarSpec("target"), mlgo::scalarSpec("function_id")};
@@ -100,11 +110,46 @@ private:
       if (exists && registers[slot] == usual)
         usualSlot = std::min(usualSlot, slot);
     }
-    for (size_t slot = 0; slot < slots; slot++)
+    for (size_t slot = 0; slot < slots; slot++) {
       runner.extra(IsDefault)[slot] = slot == usualSlot;
+      for (size_t index = MovableRanges; index < End; index++)
+        runner.extra(index)[slot] = 0;
+      if (slot < registers.size())
+        describeHolders(slot, range, registers[slot]);
+    }
+    addStuck(slots - 1, range);
     return usualSlot;
   }
 
+  // To evict a range that has another register to go to costs next to nothing.
+  void describeHolders(size_t slot, const LiveInterval &range, MCRegister wanted) const {
+    if (Matrix->checkInterference(range, wanted) != LiveRegMatrix::IK_VirtReg)
+      return;
+    SmallSetVector<const LiveInterval *, 8> holders;
+    for (const MCRegUnit unit : TRI->regunits(wanted))
+      holders.insert_range(Matrix->query(range, unit).interferingVRegs(mostHolders));
+    for (const LiveInterval *holder : holders)
+      if (holders.size() < mostHolders && canReassign(*holder, wanted))
+        runner.extra(MovableRanges)[slot]++;
+      else
+        addStuck(slot, *holder);
+  }
+
+  void addStuck(size_t slot, const LiveInterval &range) const {
+    const auto [place, isNew] = known.try_emplace(range.reg());
+    if (isNew)
+      place->second = mlgo::describeUses(range, *MRI, *LIS);
+    runner.extra(StuckRanges)[slot]++;
+    size_t index = FirstUse;
+#define MLGO_ADD(name) runner.extra(index++)[slot] += place->second.name;
+    MLGO_USE_FEATURES(MLGO_ADD)
+  }
+
+  // Bounds a query's time. LLVM's heuristic gives up on a register at this many ranges too.
+  static constexpr unsigned mostHolders = 10;
+
+  // As in LLVM's own features, a range keeps its first description.
+  mutable DenseMap<Register, UseFeatures> known;
   std::unique_ptr<RegAllocEvictionAdvisor> model, heuristic;
   Runner &runner;
   size_t slots;
@@ -121,9 +166,12 @@ public:
   unsigned getPriority(const LiveInterval &range) const override {
     if (runner.needsExtras()) {
       const RangeFeatures features = describe(range);
+      const UseFeatures uses = mlgo::describeUses(range, *MRI, *LIS);
       size_t index = FunctionId + 1;
 #define MLGO_WRITE(name) *runner.extra(index++) = features.name;
+#define MLGO_WRITE_USE(name) *runner.extra(index++) = uses.name;
       MLGO_RANGE_FEATURES(MLGO_WRITE)
+      MLGO_USE_FEATURES(MLGO_WRITE_USE)
     }
     // LLVM's advisor asks the model, but would pass the answer through a float.
     model->getPriority(range);
@@ -146,16 +194,10 @@ private:
     BitVector preserved;
     out.crosses_call = LIS->checkRegMaskInterference(range, preserved);
     out.segments = static_cast<int64_t>(range.size());
-    for (const MachineOperand &operand : MRI->reg_nodbg_operands(range.reg())) {
-      const MachineInstr &instruction = *operand.getParent();
-      out.instructions++;
-      out.definitions += operand.isDef();
-      out.constant_definitions += operand.isDef() && instruction.isRematerializable();
-      out.memory_accesses += instruction.mayLoadOrStore();
-      if (instruction.isCopy()) {
-        out.copies++;
-        out.fixed_copies += instruction.getOperand(operand.isDef()).getReg().isPhysical();
-      }
+    if (!range.empty()) {
+      const SlotIndex first = Indexes->getZeroIndex();
+      out.position = int64_t{100} * first.distance(range.beginIndex()) /
+                     std::max(1, first.distance(Indexes->getLastIndex()));
     }
     return out;
   }
@@ -169,8 +211,11 @@ private:
 std::vector<TensorSpec> mlgo::evictionExtras(const TensorSpec &mask) {
   std::vector<TensorSpec> specs = functionFeatures();
   specs.push_back(scalarSpec("seeks_cheaper_register"));
-  for (const char *name : {"is_default", "is_high_register", "is_unused_callee_saved"})
+  for (const char *name : {"is_default", "is_high_register", "is_unused_callee_saved",
+                           "movable_ranges", "stuck_ranges"})
     specs.emplace_back(name, mask);
+#define MLGO_SLOT_SPEC(name) specs.emplace_back("stuck_" #name, mask);
+  MLGO_USE_FEATURES(MLGO_SLOT_SPEC)
   return specs;
 }
 
@@ -178,6 +223,7 @@ std::vector<TensorSpec> mlgo::priorityExtras() {
   std::vector<TensorSpec> specs = functionFeatures();
 #define MLGO_SPEC(name) specs.push_back(scalarSpec(#name));
   MLGO_RANGE_FEATURES(MLGO_SPEC)
+  MLGO_USE_FEATURES(MLGO_SPEC)
   return specs;
 }
 

@@ -20,7 +20,10 @@ from .tosa_writer import Array
 # Pairs of builds in a round.
 PAIRS = 4
 # In units of a term's step size: how far noise alone moves a weight in the first updates.
-PACE = 0.35
+PACE = 0.3
+# Chance moves a function's size in proportion to that size, so a large one's savings are divided by
+# this power of it. They would otherwise be all that counts.
+DAMPING = 0.6
 # The outliner makes a function's size depend on the others.
 ALONE = "-enable-machine-outliner=never"
 
@@ -31,6 +34,7 @@ Rows = dict[int, Array]  # by `function_id`
 class AllocationState:
     history: dict[int, list[Array]]  # by target: its row after each update
     best: dict[int, tuple[float, Array]] = field(default_factory=dict)  # by function: size and row
+    energy: dict[int, list[float]] = field(default_factory=dict)  # by target: of each update
     measurements: int = 0
 
 
@@ -124,7 +128,7 @@ class AllocationLearner:
         """The mean of the later updates, which has less noise than the last."""
         table = self._start.by_target.copy()
         for target, rows in self.state.history.items():
-            table[target] = np.mean(rows[len(rows) * 2 // 3 :], axis=0)
+            table[target] = np.mean(rows[len(rows) // 2 :], axis=0)
         return table
 
     def _note(self, rows: Rows, sizes: Sizes) -> None:
@@ -136,13 +140,14 @@ class AllocationLearner:
                 self.state.best[function] = size, row
 
     def _update(self, target: int, changes: Array, savings: Array) -> None:
-        # A few large functions would otherwise be all that counts.
-        limit = np.quantile(abs(savings), 0.98, method="higher")
-        savings = np.clip(savings, -limit, limit)
         if savings.any():
-            history = self.state.history[target]
-            pace = PACE / np.sqrt(1 + len(history) / 20)
-            step = pace * self._steps * (savings @ changes) / np.linalg.norm(savings)
+            limit = np.quantile(abs(savings[savings != 0]), 0.95, method="higher")
+            savings = np.clip(savings, -limit, limit)
+            history, energy = self.state.history[target], self.state.energy.setdefault(target, [])
+            # A program that has more to tell moves the weights further.
+            energy.append(float(savings @ savings))
+            pace = PACE / np.sqrt((1 + len(history) / 40) * np.mean(energy))
+            step = pace * self._steps * (savings @ changes)
             history.append((history[-1] + step).astype(np.float32))
 
     def _pair(
@@ -189,7 +194,8 @@ class AllocationLearner:
             for side in sides:
                 self._note(*side)
             if functions and not is_local:
-                self._update(prepared.program.target, changes, np.nan_to_num(down - up))
+                savings = np.nan_to_num((down - up) / (down + up + 1) ** DAMPING)
+                self._update(prepared.program.target, changes, savings)
             now = (
                 (up + down) / 2 if self._is_general else [self.state.best[f][0] for f in functions]
             )

@@ -10,16 +10,16 @@ import numpy as np
 from .builder import Builder, Product, Setup
 from .channel import Advisor
 from .decisions import PHASES
-from .fit import fit
+from .fit import QUICK, THOROUGH, Recipe, fit
 from .flips import Outcome, Plan, Run, attribute, is_final, plans
 from .network import COLUMN, InliningPolicy
 from .project import Program
 from .tosa_writer import Array
 
 # Builds of each program in a round, beside the one without flips.
-TRIALS, GENERAL_TRIALS = 8, 3
+TRIALS, GENERAL_TRIALS = 8, 4
 # A general round ends with a fit, so it takes enough programs to be worth one.
-GENERAL_PROGRAMS = 6
+GENERAL_PROGRAMS = 4
 # What the plugin allows a trained policy, which it cannot know the channel to be.
 ROOM = "-ml-advisor-size-increase-threshold=20"
 FOR_SIZE, KEY, USUAL = (COLUMN[n] for n in ("is_caller_for_size", "call_key", "inlining_default"))
@@ -105,7 +105,7 @@ class InliningLearner:
             outcomes = [each for found in builder.jobs.map(trial, planned) for each in found]
         return base, outcomes, [key for plan in planned for key in plan]
 
-    def _fitted(self, rng: np.random.Generator) -> InliningPolicy:
+    def _fitted(self, rng: np.random.Generator, recipe: Recipe = QUICK) -> InliningPolicy:
         policy, samples = self.state.policy, self.state.samples
         if not any(each.stakes.any() for each in samples):
             return policy
@@ -115,7 +115,7 @@ class InliningLearner:
         ages = np.linspace(1, 0.4, len(samples))[::-1]
         weights = np.repeat(ages, [len(each.stakes) for each in samples])
         scope = {(each.target, PHASES[each.lto][-1]) for each in self._programs}
-        fitted = fit(self._start, features, stakes, weights, rng)
+        fitted = fit(self._start, features, stakes, weights, rng, recipe)
         return replace(fitted, scope=policy.scope | scope, remembered=policy.remembered)
 
     def _with_gains(self, outcomes: list[Outcome], share: float) -> InliningPolicy:
@@ -161,10 +161,10 @@ class InliningLearner:
         state.measurements += len(outcomes)
         final = [each for each in outcomes if is_final(each.features[0])]
         state.samples += [_samples(final)] if final else []
+        state.tries.update(key for _, _, tried in results for key in tried)
         if self._is_general:
             state.policy = self._fitted(rng)
         else:
-            state.tries.update(key for _, _, tried in results for key in tried)
             # A new network upsets what is remembered, so it is tried less and less often.
             is_refitted = (number + 1).bit_count() == 1
             is_new = is_refitted and self._adopt_if_smaller(self._fitted(rng), sizes)
@@ -178,6 +178,6 @@ class InliningLearner:
 
     def policy(self) -> InliningPolicy:
         """Training is bold, to find things out. On code that it has not seen, caution pays."""
-        return (
-            replace(self.state.policy, is_cautious=True) if self._is_general else self.state.policy
-        )
+        if not self._is_general:
+            return self.state.policy
+        return replace(self._fitted(np.random.default_rng(self._seed), THOROUGH), is_cautious=True)

@@ -16,32 +16,45 @@ SLOTS = 33
 # For each term: its weight at the start, and the size of a change to it that is worth trying.
 Terms = Mapping[str, tuple[float, float]]
 
+# What the plugin counts of a range's uses, with a typical value of each.
+USES = {
+    **{"instructions": 3, "definitions": 1, "constant_definitions": 0, "copies": 1},
+    **{"fixed_copies": 0, "fixed_sources": 0, "memory_accesses": 1, "addresses": 0},
+    **{"narrow_uses": 1, "tied_uses": 0, "blocks": 1, "calls_crossed": 0, "length": 12},
+}
 # A range's priority sums the logarithms of these features, each divided by a typical value.
 TYPICAL = {
-    "default_rank": 200,
-    "li_size": 200,
-    "instructions": 3,
-    "definitions": 1,
-    "constant_definitions": 0,
-    "copies": 1,
-    "fixed_copies": 0,
-    "memory_accesses": 0,
-    "segments": 1,
-    "register_bits": 45,
-    "class_priority": 0,
-    "has_hint": 0,
-    "crosses_call": 0,
-    "stage": 1,
-    "is_deferred": 0,
+    **USES,
+    **{"default_rank": 200, "segments": 1, "position": 35, "register_bits": 45},
+    **{"class_priority": 0, "has_hint": 0, "stage": 1, "is_deferred": 0},
 }
-# These weights give nearly the order of LLVM's heuristic.
-USUAL = {"default_rank": 1.0, "class_priority": 1.0, "has_hint": 8.0, "is_deferred": -20.0}
-RANGE_STEPS = dict.fromkeys(TYPICAL, 0.6) | {"default_rank": 0.25, "li_size": 0.25}
-RANGE_STEPS |= {"has_hint": 2.0, "is_deferred": 3.0, "crosses_call": 1.5, "stage": 1.5}
+# Where the search starts. LLVM takes a block's ranges in order and the others by length. For size,
+# those with many uses come first: they get the registers that are shortest to name.
+LOCAL = {
+    **{"default_rank": 1.1, "class_priority": 0.8, "is_deferred": -20.0, "instructions": 1.3},
+    **{"copies": 0.6, "narrow_uses": 0.8, "addresses": 0.6, "constant_definitions": 0.6},
+    **{"tied_uses": -0.6},
+}
+GLOBAL = {
+    **{"default_rank": 0.2, "class_priority": 1.0, "is_deferred": -16.0, "instructions": 1.9},
+    **{"memory_accesses": 1.1, "narrow_uses": 0.8, "blocks": 0.5, "length": -0.7},
+    **{"calls_crossed": -0.4, "segments": 0.4, "has_hint": 8.0},
+}
+CROSSING = {
+    **{"instructions": 0.9, "copies": -1.4, "narrow_uses": 1.8, "memory_accesses": 0.5},
+    **{"definitions": -0.4, "tied_uses": -0.5, "length": -0.4, "has_hint": -9.0},
+}
+RANGE_STEPS = dict.fromkeys(TYPICAL, 0.5) | {"default_rank": 0.25, "length": 0.25, "position": 0.25}
+RANGE_STEPS |= {"has_hint": 1.5, "is_deferred": 3.0, "stage": 1.5, "register_bits": 1.2}
+# A range is local to a block or global. One that crosses a call adds a third set of terms.
 PRIORITY_TERMS: Terms = {
-    **{f"local {name}": (USUAL.get(name, 0), RANGE_STEPS[name]) for name in TYPICAL},
-    **{f"global {name}": (USUAL.get(name, 0), RANGE_STEPS[name]) for name in TYPICAL},
-    "global": (3.0, 1.0),
+    **{
+        f"{kind} {name}": (start.get(name, 0), RANGE_STEPS[name])
+        for kind, start in {"local": LOCAL, "global": GLOBAL, "crossing": CROSSING}.items()
+        for name in TYPICAL
+    },
+    "global": (1.5, 1.0),
+    "crossing": (0.0, 1.0),
 }
 
 SLOT_COUNTS = (
@@ -50,13 +63,25 @@ SLOT_COUNTS = (
 )
 # LLVM divides these by their largest value in the query.
 SLOT_RATIOS = ("nr_broken_hints", "nr_rematerializable", "nr_urgent")
-SLOT_LOGARITHMS = ("nr_defs_and_uses", "liverange_size")
+SLOT_WEIGHTS = ("use_def_density", "nr_defs_and_uses", "liverange_size")
+HEAVIEST = 1000
+SLOT_SUMS = ("movable_ranges", "stuck_ranges", *(f"stuck_{name}" for name in USES))
+SLOT_TERMS = (*SLOT_COUNTS, *SLOT_RATIOS, *SLOT_WEIGHTS, *SLOT_SUMS)
+# The last slot is the range that wants a register. These count once more for it.
+OWN_TERMS = ("max_stage", "nr_rematerializable", *SLOT_SUMS[2:])
 EVICTION_TERMS: Terms = {
-    **dict.fromkeys((*SLOT_COUNTS, *SLOT_RATIOS, *SLOT_LOGARITHMS), (0.0, 0.25)),
-    "is_default": (1.0, 0.2),
-    "evicts nothing": (0.0, 0.4),
+    **dict.fromkeys(SLOT_TERMS, (0.0, 0.2)),
+    **{f"own {name}": (0.0, 0.15) for name in OWN_TERMS},
+    # LLVM evicts what is used least often. For size, it is what is used in the fewest places.
+    **{"is_default": (1.0, 0.2), "min_stage": (0.3, 0.2), "use_def_density": (-0.45, 0.1)},
+    **{"nr_defs_and_uses": (-1.3, 0.2), "liverange_size": (-0.3, 0.2)},
+    **{"stuck_instructions": (-0.45, 0.2), "stuck_definitions": (-0.3, 0.2)},
+    **{"stuck_addresses": (-0.5, 0.2), "stuck_length": (0.55, 0.1)},
+    **{"own stuck_instructions": (-0.4, 0.15), "own stuck_copies": (-0.3, 0.15)},
+    **{"own stuck_memory_accesses": (-0.3, 0.15), "own stuck_length": (-0.1, 0.07)},
+    "evicts nothing": (0.8, 0.4),
     "evicts nothing for a cheaper register": (0.0, 0.4),
-    "is_default for a cheaper register": (0.0, 0.4),
+    "is_default for a cheaper register": (1.0, 0.6),
 }
 
 
@@ -74,7 +99,7 @@ def _weighted(function: Function, terms: Value, row: Value) -> tuple[Value, Valu
 def _write_priority(function: Function, row: Value) -> Value:
     inputs = {
         name: function.reshape(function.input(name, (1,), "i64"), (1, 1))
-        for name in (*TYPICAL, "is_global", "default_priority")
+        for name in (*TYPICAL, "is_global", "crosses_call", "default_priority")
     }
     values = function.cast(function.concat_last([inputs[name] for name in TYPICAL]), "f32")
     scales = function.constant(
@@ -84,11 +109,13 @@ def _write_priority(function: Function, row: Value) -> Value:
     is_global = function.is_positive(
         function.binary("add", inputs["is_global"], inputs["is_deferred"])
     )
-    zero = function.scalar(0, logarithms)
+    zero, crosses = function.scalar(0, logarithms), function.cast(inputs["crosses_call"], "f32")
     terms = [
         function.select(is_global, zero, logarithms),
         function.select(is_global, logarithms, zero),
+        function.multiply(logarithms, crosses),
         function.cast(is_global, "f32"),
+        crosses,
     ]
     score, decides = _weighted(function, function.concat_last(terms), row)
     steps = function.cast(function.multiply(score, 2**20), "i32")
@@ -102,15 +129,24 @@ def _write_eviction(function: Function, row: Value) -> Value:
         return value if element == "f32" else function.cast(value, "f32")
 
     mask = function.input("mask", (1, SLOTS), "i64")
-    terms = [column(name, "i64") for name in SLOT_COUNTS]
-    terms += [column(name, "f32") for name in SLOT_RATIOS]
-    terms += [
-        function.unary("log", function.binary("add", column(name, "f32"), 0.02))
-        for name in SLOT_LOGARITHMS
-    ]
+
+    def logarithm(name: str, element: str, least: float) -> Value:
+        value = column(name, element)
+        if element == "f32":
+            # A range that cannot be spilled weighs infinitely much, which LLVM divides by itself.
+            is_number = function.compare("equal", value, value)
+            value = function.select(is_number, value, function.scalar(HEAVIEST, value))
+        return function.unary("log", function.binary("add", value, least))
+
+    named = {name: column(name, "i64") for name in SLOT_COUNTS}
+    named |= {name: column(name, "f32") for name in SLOT_RATIOS}
+    named |= {name: logarithm(name, "f32", 0.02) for name in SLOT_WEIGHTS}
+    named |= {name: logarithm(name, "i64", 1) for name in SLOT_SUMS}
     seeks = function.input("seeks_cheaper_register", (1,), "i64")
     seeks = function.cast(function.reshape(seeks, (1, 1)), "f32")
-    is_usual, is_last = terms[0], function.constant(np.eye(SLOTS, dtype=np.float32)[:, -1:])
+    is_usual = named["is_default"]
+    is_last = function.constant(np.eye(SLOTS, dtype=np.float32)[:, -1:])
+    terms = [*named.values(), *(function.multiply(named[name], is_last) for name in OWN_TERMS)]
     terms += [is_last, function.multiply(is_last, seeks), function.multiply(is_usual, seeks)]
     scores, decides = _weighted(function, function.concat_last(terms), row)
     scores = function.select(decides, scores, function.reshape(is_usual, (1, SLOTS)))

@@ -1,8 +1,8 @@
 """The inlining policy, in NumPy and as TOSA.
 
 It estimates the bytes that inlining saves: what goes with the callee, less what each copy adds.
-Those are linear in the features, so few measurements pin them down. A small network corrects the
-estimate, and answers that were measured can be remembered by name.
+Those are linear in the features, with weights for each target, so few measurements pin them down.
+A small network corrects the estimate, and answers that were measured can be remembered by name.
 """
 
 from collections.abc import Mapping
@@ -32,6 +32,13 @@ PLUGIN_INPUTS = (
     *("call_stack_arguments", "call_forwarded_arguments", "is_call_invoke", "is_call_last"),
     *("is_call_in_cleanup", "is_result_tested", "is_caller_local", "is_caller_link_once"),
     *("caller_instructions", "caller_stack_bytes", "inlining_default"),
+    *("callee_stores", "callee_constant_stores", "callee_passed_arguments", "callee_comparisons"),
+    *("callee_arithmetic", "callee_real_operations", "callee_intrinsics", "callee_live_values"),
+    *("callee_returned_constants", "callee_callers", "all_invokes", "all_cleanup_calls"),
+    *("all_last_calls", "all_constant_arguments", "all_stack_arguments", "all_link_once_callers"),
+    *("all_exported_callers", "is_result_unused", "call_live_values", "caller_calls"),
+    *("caller_live_values", "is_callee_standard", "is_callee_template", "is_callee_structor"),
+    *("has_callee_own_type", "callee_name_length", "callee_twins", "is_caller_standard"),
 )
 INPUTS = (*LLVM_INPUTS, *PLUGIN_INPUTS)
 FEATURES = (
@@ -52,6 +59,9 @@ PARTS = 3
 MARGIN = 0.25
 # A cautious policy also wants to save this many bytes for each copy.
 CAUTION = 2
+# To inline a link-once callee that LLVM would not, it wants this many more for each unit of its
+# size: a program with more files than training saw is more likely to keep it anyway.
+RISK = 0.6
 # The network sees no estimate that is further from zero.
 LARGEST_ESTIMATE = 5
 
@@ -81,7 +91,10 @@ def parts_and_scale(features: Array) -> tuple[Array, Array]:
 def estimate_and_inputs(linear: tuple[Array, Array], features: Array) -> tuple[Array, Array]:
     """The estimate, in units of the scale; and the network's input, which ends with it."""
     values, (parts, scale) = plain_inputs(features), parts_and_scale(features)
-    estimate = (((values @ linear[0] + linear[1]) * parts).sum(-1) / scale).astype(np.float32)
+    by_target = (values @ linear[0] + linear[1]).reshape(*values.shape[:-1], len(TARGETS), PARTS)
+    is_target = column(features, "target")[..., None] == np.arange(len(TARGETS))
+    saved = (by_target * is_target[..., None] * parts[..., None, :]).sum((-2, -1))
+    estimate = (saved / scale).astype(np.float32)
     bounded = np.clip(estimate, -LARGEST_ESTIMATE, LARGEST_ESTIMATE)[..., None]
     return estimate, np.concatenate([np.sign(values) * np.log1p(abs(values)), bounded], -1)
 
@@ -107,7 +120,7 @@ def _write_imitation(function: Function, inputs: Mapping[str, Value]) -> Value:
 class InliningPolicy:
     """The default one leaves every call to LLVM."""
 
-    linear: tuple[Array, Array] = field(default_factory=lambda: _zeros(WIDTH, PARTS))
+    linear: tuple[Array, Array] = field(default_factory=lambda: _zeros(WIDTH, len(TARGETS) * PARTS))
     layers: Layers = field(default_factory=lambda: [_zeros(WIDTH + 1, 1)])
     # The pairs of `target` and `lto_phase` where it decides, rather than LLVM.
     scope: frozenset[tuple[int, int]] = frozenset()
@@ -136,7 +149,8 @@ class InliningPolicy:
         ours = estimate + _forward(self.layers, inputs) + MARGIN * usual
         if self.is_cautious:
             parts, scale = parts_and_scale(features)
-            ours = ours + CAUTION * usual * parts[..., 0] / scale
+            risk = RISK * parts[..., 2] * column(features, "callee_code_size")
+            ours = ours + usual * (CAUTION * parts[..., 0] + risk) / scale
             ours = np.where(parts[..., 1] * usual > 0, np.maximum(ours, 1), ours)
         decides = self._scope_table[column(features, "target"), column(features, "lto_phase")]
         return np.asarray(np.where(decides, ours, usual))
@@ -157,7 +171,7 @@ class InliningPolicy:
     def _write_estimate(
         self, function: Function, inputs: Mapping[str, Value], values: Value
     ) -> tuple[Value, Value]:
-        """The estimate and the number of copies, in units of the scale."""
+        """The estimate and the bytes that caution asks for, in units of the scale."""
 
         def real(name: str) -> Value:
             return function.cast(inputs[name], "f32")
@@ -168,14 +182,19 @@ class InliningPolicy:
         )
         is_link_once = function.multiply(is_removable, real("is_callee_link_once"))
         parts = function.concat_last([copies, is_removable, is_link_once])
-        saved = function.multiply(function.dense(values, *self.linear, "linear"), parts)
+        by_target = function.reshape(
+            function.dense(values, *self.linear, "linear"), (len(TARGETS), PARTS)
+        )
+        saved = function.multiply(function.look_up(by_target, inputs["target"]), parts)
         copied = function.multiply(copies, function.binary("maximum", real("cost_estimate"), 0))
         scale = function.binary(
             "add", function.multiply(copied, 0.2), function.multiply(real("callee_code_size"), 0.5)
         )
         inverse = function.unary("reciprocal", function.binary("add", scale, 10))
+        risk = function.multiply(function.multiply(is_link_once, real("callee_code_size")), RISK)
+        wanted = function.binary("add", function.multiply(copies, CAUTION), risk)
         return function.multiply(function.sum_last(saved), inverse), function.multiply(
-            copies, inverse
+            wanted, inverse
         )
 
     def _write_score(self, function: Function, inputs: Mapping[str, Value]) -> Value:
@@ -185,7 +204,7 @@ class InliningPolicy:
             columns.append(function.cast(equal, "f32"))
         values = function.concat_last(columns)
         function.comment("the estimate")
-        estimate, copies = self._write_estimate(function, inputs, values)
+        estimate, wanted = self._write_estimate(function, inputs, values)
 
         function.comment("the network")
         sizes = function.unary("log", function.binary("add", function.unary("abs", values), 1))
@@ -199,8 +218,8 @@ class InliningPolicy:
             values = function.dense(values, weights, bias, f"layer{index}")
         upper = margin = function.scalar(MARGIN, values)
         if self.is_cautious:
-            caution = function.parameter("caution", np.full((1, 1), CAUTION, np.float32))
-            margin = function.binary("add", margin, function.multiply(copies, caution))
+            caution = function.parameter("caution", np.ones((1, 1), np.float32))
+            margin = function.binary("add", margin, function.multiply(wanted, caution))
             is_removable = function.is_positive(inputs["is_callee_removable"])
             upper = function.select(is_removable, function.scalar(np.inf, margin), margin)
         is_usual = function.is_positive(inputs["inlining_default"])

@@ -5,6 +5,7 @@ import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean, stdev
 
 from ..build import Error
 from ..progress import progress
@@ -42,6 +43,15 @@ def read_policy(decision: Decision, entry: Entry | None) -> Policy:
             f"{entry.path} was not written by this version of mlgoc train, so training cannot "
             "go on from it"
         ) from None
+
+
+def is_gain(ratios: Sequence[float], is_general: bool) -> bool:
+    """For other code, the gain must also stand out from how much the programs differ."""
+    if not is_general:
+        return geometric_mean(ratios) < 1
+    gains = [-math.log(ratio) for ratio in ratios]
+    error = stdev(gains) / math.sqrt(len(gains)) if len(gains) > 1 else 0
+    return fmean(gains) > max(LEAST_GENERAL_GAIN, error)
 
 
 @dataclass(frozen=True)
@@ -141,11 +151,13 @@ class Session:
                 "Training found nothing better than the starting policy, so that was kept."
             )
             policy, rows = self.start(), [replace(row, trained=row.starting) for row in rows]
-        limit = 1 - LEAST_GENERAL_GAIN * self.is_general
+        # The other decisions' policies must not earn this one its place.
+        is_new = len(self._others) == len(self.starting)
         dropped: list[Program] = []
         for setting in sorted({setting_of(program) for program in self.programs}):
             here = [row for row in rows if setting_of(row.program) == setting]
-            if geometric_mean(row.trained / row.usual for row in here) >= limit:
+            ratios = [row.trained / (row.starting if is_new else row.usual) for row in here]
+            if not is_gain(ratios, self.is_general):
                 notes.append(
                     f"For {setting} it does not beat LLVM, so it leaves the decision to LLVM."
                 )

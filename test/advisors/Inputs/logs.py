@@ -73,6 +73,21 @@ def table(path, *names):
         print(name, *features[name].ravel())
 
 
+def where(path, *names):
+    """A table of the queries in which the first feature is not zero."""
+    features = training_log.read(Path(path)).features()
+    for name in names:
+        print(name, *features[name][features[names[0]] != 0])
+
+
+def holders(path):
+    f, _ = read(path)
+    offered, stuck, movable = f["mask"] > 0, f["stuck_ranges"], f["movable_ranges"]
+    np.testing.assert_array_equal((stuck + movable > 0)[offered], f["is_free"][offered] == 0)
+    np.testing.assert_array_equal(stuck > 0, f["stuck_instructions"] > 0)
+    assert (stuck[:, -1] == 1).all() and stuck[:, :-1].any() and movable.any()
+
+
 def contexts(path):
     for name, count in sorted(Counter(training_log.read(Path(path)).contexts).items()):
         print(ascii(name), count)

@@ -11,10 +11,11 @@ import numpy as np
 from mlgoc import commands
 from mlgoc.train import flips, inlining, project
 from mlgoc.train.builder import Builder
-from mlgoc.train.fit import fit
+from mlgoc.train.fit import QUICK, THOROUGH, fit
 from mlgoc.train.jobs import Jobs
 from mlgoc.train.network import COLUMN, FEATURES, InliningPolicy
 from mlgoc.train.plugin import Kit
+from mlgoc.train.session import is_gain
 from mlgoc.train.sizes import function_id
 
 
@@ -51,10 +52,20 @@ def fitting():
     features = np.zeros((2000, len(FEATURES)), np.int64)
     users = features[:, COLUMN["callee_uses_left"]] = rng.integers(1, 4, len(features))
     stakes = np.where(rng.random(len(features)) < 0.8, 10.0, np.where(users == 2, -200, -10))
-    policy = replace(
-        fit(InliningPolicy(), features, stakes, np.ones(len(stakes)), rng), scope={(0, 0)}
-    )
-    print("inlines at", *np.unique(users[policy.scores(features) > 0]))
+    answers = set()
+    for recipe in QUICK, replace(THOROUGH, members=2):
+        policy = fit(InliningPolicy(), features, stakes, np.ones(len(stakes)), rng, recipe)
+        answers.add(tuple(np.unique(users[replace(policy, scope={(0, 0)}).scores(features) > 0])))
+    (answer,) = answers
+    print("inlines at", *answer)
+
+
+def verdicts():
+    """A gain that one program's loss nearly undoes is none for other code."""
+    mixed, steady = [0.99, 0.99, 1.012], [0.997, 0.998, 0.996]
+    assert is_gain(mixed, False) and not is_gain(mixed, True)
+    assert is_gain(steady, True) and is_gain([0.99], True)
+    assert not is_gain([0.9995] * 3, True) and not is_gain([1.0], False)
 
 
 def refusals(path):
