@@ -53,12 +53,13 @@ class Package:
             sqlite_amalgamation()
         return debian_sources.fetch(self.name)
 
-    def _flags(self) -> list[str]:
+    def _flags(self, target: str) -> list[str]:
         folders = {folder for path in self.tree.glob("[!.]*/**/*.h") for folder in path.parents[:2]}
         folders = {folder for folder in folders if self.tree in folder.parents}
         names = [*sorted(folder.relative_to(self.tree) for folder in folders), "."]
+        words = (word.removeprefix(f"{target}:") for word in self.words)
         return [
-            *(word for word in self.words if word.startswith("-")),
+            *(word for word in words if word.startswith("-")),
             *(f"-idirafter{name}" for name in [*names, configured_headers()]),
         ]
 
@@ -68,7 +69,7 @@ class Package:
         for word in self.words:
             if word.startswith("!"):
                 paths -= set(self.tree.glob(word[1:]))
-            elif not word.startswith("-"):
+            elif not word.rpartition(":")[2].startswith("-"):
                 paths |= {
                     p for p in self.tree.glob(word) if "*" not in word or "test" not in p.name
                 }
@@ -84,7 +85,7 @@ class Package:
         return chosen[:most_files]
 
     def database(self, target: str, lto: bool, is_wide: bool = False) -> Path:
-        flags = [CLANG, "-Oz", *TARGETS[target], *["-flto"] * lto, *self._flags(), "-c"]
+        flags = [CLANG, "-Oz", *TARGETS[target], *["-flto"] * lto, *self._flags(target), "-c"]
         # Training takes only some of the files, of which `main` would reach too little.
         flags += [] if "held-out" in self.uses else ["-Dmain=package_main"]
         limits = (WIDE_LIMITS if is_wide else LIMITS)[self.language]

@@ -1,5 +1,6 @@
 """A test for each held-out program. It returns what must be the same however that was built."""
 
+import os
 import shutil
 import subprocess
 from collections.abc import Callable, Sequence
@@ -16,7 +17,10 @@ class Trial:
     folder: Path  # empty
 
     def run(self, *arguments: str | Path) -> bytes:
-        done = subprocess.run([*self.command, *arguments], cwd=self.folder, capture_output=True)
+        # LevelDB's test would keep its database in /tmp.
+        environment = os.environ | {"TEST_TMPDIR": str(self.folder)}
+        command = [*self.command, *arguments]
+        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True)
         require(done.returncode == 0, done.stderr.decode(errors="replace"))
         return done.stdout
 

@@ -88,6 +88,15 @@ def holders(path):
     assert (stuck[:, -1] == 1).all() and stuck[:, :-1].any() and movable.any()
 
 
+def spares_unspillable(path):
+    """LLVM gives such a range the density NaN, which an argmax would take for the best."""
+    f, decisions = read(path)
+    is_nan = np.isnan(f["use_def_density"])
+    has_choice = is_nan.any(axis=1) & (f["mask"][:, -1] > 0)
+    assert has_choice.any()
+    assert not is_nan[np.arange(len(decisions)), decisions][has_choice].any()
+
+
 def contexts(path):
     for name, count in sorted(Counter(training_log.read(Path(path)).contexts).items()):
         print(ascii(name), count)
