@@ -43,6 +43,9 @@ mlgo_inline int mlgo_reduced_type(const mlgo_reduction *p) {
   return p->type;
 }
 
+/* The vectors of each row that a pass takes. AVX2 would otherwise fetch rows from afar twice. */
+enum { mlgo_column_vectors = mlgo_lanes == 8 ? 8 : 4 };
+
 enum { mlgo_partial_vectors = 16 / mlgo_lanes };
 
 /* A contiguous axis goes through 16 interleaved partial results, however wide a vector is. These
@@ -107,7 +110,7 @@ mlgo_inline void mlgo_reduce_runs(const mlgo_reduction *p) {
 typedef struct {
   int type, combiner;
   mlgo_index count;
-  mlgo_vi sums[4];
+  mlgo_vi sums[mlgo_column_vectors];
 } mlgo_columns;
 
 mlgo_inline mlgo_index mlgo_columns_in(const mlgo_columns *c, int vector) {
@@ -119,13 +122,13 @@ mlgo_inline void mlgo_start_columns(mlgo_columns *c, int type, int combiner, mlg
   c->combiner = combiner;
   c->count = count;
   mlgo_unroll
-  for (int v = 0; v < 4; v++)
+  for (int v = 0; v < mlgo_column_vectors; v++)
     c->sums[v] = mlgo_identity(type, combiner);
 }
 
 mlgo_inline void mlgo_add_row(mlgo_columns *c, const void *input, mlgo_index at) {
   mlgo_unroll
-  for (int v = 0; v < 4; v++)
+  for (int v = 0; v < mlgo_column_vectors; v++)
     if (mlgo_columns_in(c, v) > 0)
       c->sums[v] =
           mlgo_combine(c->type, c->combiner, c->sums[v],
@@ -134,7 +137,7 @@ mlgo_inline void mlgo_add_row(mlgo_columns *c, const void *input, mlgo_index at)
 
 mlgo_inline void mlgo_store_columns(const mlgo_columns *c, int type, void *output, mlgo_index at) {
   mlgo_unroll
-  for (int v = 0; v < 4; v++)
+  for (int v = 0; v < mlgo_column_vectors; v++)
     if (mlgo_columns_in(c, v) > 0)
       mlgo_store(type, output, at + v * mlgo_lanes, mlgo_columns_in(c, v), c->sums[v]);
 }
@@ -188,7 +191,7 @@ mlgo_inline void mlgo_sum_bytes(const mlgo_reduction *p, mlgo_index outer) {
 }
 
 mlgo_inline void mlgo_reduce(const mlgo_reduction *p) {
-  const mlgo_index block = 4 * mlgo_lanes, whole = p->inner / block * block;
+  const mlgo_index block = mlgo_column_vectors * mlgo_lanes, whole = p->inner / block * block;
   if (mlgo_lanes > 1 && p->inner == 1 && p->outer >= mlgo_lanes && p->length % 16 == 0) {
     mlgo_reduce_runs(p);
     return;
