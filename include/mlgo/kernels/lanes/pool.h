@@ -39,7 +39,7 @@ mlgo_inline void mlgo_combine_patch(const mlgo_layer *p, const mlgo_patch *patch
 mlgo_inline int mlgo_has_minus_infinity(const mlgo_columns *c) {
   mlgo_vf least = mlgo_from_bits(c->sums[0]);
   mlgo_unroll
-  for (int v = 1; v < 4; v++)
+  for (int v = 1; v < mlgo_column_vectors; v++)
     if (mlgo_columns_in(c, v) > 0)
       least = mlgo_smaller(least, mlgo_from_bits(c->sums[v]));
   return mlgo_count_at_least(mlgo_with_bits(-0x800000), least);
@@ -59,8 +59,8 @@ mlgo_inline void mlgo_pool_channels(const mlgo_layer *p, const mlgo_patch *patch
   if (!hurries || mlgo_has_minus_infinity(&c))
     mlgo_combine_patch(p, patch, p->combiner, channel, count, &c);
   mlgo_unroll
-  for (int v = 0; v < 4; v++)
-    if (p->combiner == mlgo_sum)
+  for (int v = 0; v < mlgo_column_vectors; v++)
+    if (p->combiner == mlgo_sum && mlgo_columns_in(&c, v) > 0)
       c.sums[v] = mlgo_average(p, patch, c.sums[v]);
   mlgo_store_columns(&c, p->out_type, p->output, patch->out + channel);
 }
@@ -89,7 +89,8 @@ mlgo_inline mlgo_patch mlgo_find_patch(const mlgo_layer *p, mlgo_index image, ml
 }
 
 mlgo_inline void mlgo_pool(const mlgo_layer *p) {
-  const mlgo_index block = 4 * mlgo_lanes, whole = p->in_c / block * block;
+  const mlgo_index vectors = p->type == mlgo_type_f32 ? (mlgo_index)mlgo_column_vectors : 4;
+  const mlgo_index block = vectors * mlgo_lanes, whole = p->in_c / block * block;
   for (mlgo_index image = 0; image < p->batch; image++)
     for (mlgo_index oy = 0; oy < p->out_h; oy++)
       for (mlgo_index ox = 0; ox < p->out_w; ox++) {
