@@ -43,9 +43,10 @@ enum Extra : uint8_t {
   IsUnusedCalleeSaved,
   MovableRanges,
   StuckRanges,
-  FirstUse,
-  End = FirstUse + sizeof(UseFeatures) / sizeof(int64_t)
+  FirstUse
 };
+
+constexpr size_t extraCount = FirstUse + sizeof(UseFeatures) / sizeof(int64_t);
 
 std::vector<TensorSpec> functionFeatures() {
   return {mlgo::scalarSpec("target"), mlgo::scalarSpec("function_id")};
@@ -112,7 +113,7 @@ private:
     }
     for (size_t slot = 0; slot < slots; slot++) {
       runner.extra(IsDefault)[slot] = slot == usualSlot;
-      for (size_t index = MovableRanges; index < End; index++)
+      for (size_t index = MovableRanges; index < extraCount; index++)
         runner.extra(index)[slot] = 0;
       if (slot < registers.size())
         describeHolders(slot, range, registers[slot]);
