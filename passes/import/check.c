@@ -42,6 +42,9 @@ static void check_attributes(Compilation *c, Findings *findings, MlirOperation o
   for (intptr_t i = 0; i < mlirOperationGetNumDiscardableAttributes(op); i++) {
     const MlirNamedAttribute named = mlirOperationGetDiscardableAttribute(op, i);
     const char *name = mlirIdentifierStr(named.name).data;
+    /* Converters leave this from before 1.0, when it counted only for a pad with no value. */
+    if (is_op(op, "tosa.pad") && same_text(name, "quantization_info"))
+      continue;
     if (is_op(op, "tosa.cast") && same_text(name, "input_unsigned")) {
       if (!mlirAttributeIsABool(named.attribute))
         note(c, findings, op, "attribute 'input_unsigned' of 'tosa.cast' must be true or false");

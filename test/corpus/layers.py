@@ -22,6 +22,8 @@ def draw_inputs(rng, signature, is_tame):
 
 def reference_verdict(header, runs, results):
     """Whether the first run that the reference model can judge is right, or None."""
+    if " tensor." in header.with_suffix(".mlir").read_text():  # a flatbuffer holds only TOSA
+        return None
     for inputs, outputs in zip(runs, results, strict=True):
         try:
             flatbuffer = reference.serialize(header.with_suffix(".mlir"))
