@@ -9,8 +9,11 @@ from pathlib import Path
 import numpy as np
 import reference
 from elements import random_values
-from harness import Program, lower
+from harness import Program, ToolError, lower
 from targets import GCC
+
+# What the reference tools say of other dialects, of unsigned types and of a size of -1.
+CANNOT_READ = ("unsupported tosa operator", "required to be signless", "(-1 != ")
 
 
 def draw_inputs(rng, signature, is_tame):
@@ -22,14 +25,16 @@ def draw_inputs(rng, signature, is_tame):
 
 def reference_verdict(header, runs, results):
     """Whether the first run that the reference model can judge is right, or None."""
-    if " tensor." in header.with_suffix(".mlir").read_text():  # a flatbuffer holds only TOSA
-        return None
     for inputs, outputs in zip(runs, results, strict=True):
         try:
             flatbuffer = reference.serialize(header.with_suffix(".mlir"))
             expected = reference.run(flatbuffer, inputs, len(outputs))
         except reference.NoAnswer:
             continue
+        except ToolError as error:
+            if any(words in str(error) for words in CANNOT_READ):
+                return None
+            raise
         return all(map(reference.agrees, outputs, expected))
     return None
 
